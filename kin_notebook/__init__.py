@@ -1,0 +1,1 @@
+"""Web research in Jupyter that a colleague can re-run and check."""

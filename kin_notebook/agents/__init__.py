@@ -1,0 +1,1 @@
+"""The tool set for models, and its MCP server."""

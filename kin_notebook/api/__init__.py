@@ -1,0 +1,1 @@
+"""The public, synchronous functions and what they return."""

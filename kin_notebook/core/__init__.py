@@ -1,0 +1,1 @@
+"""The retrieval library: async, with no IPython, widgets or pandas."""

@@ -1,0 +1,1 @@
+"""Bytes to a document: HTML, PDF, text, tables and links."""

@@ -1,0 +1,1 @@
+"""HTML to main-content Markdown."""

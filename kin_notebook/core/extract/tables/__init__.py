@@ -1,0 +1,1 @@
+"""Tables from HTML, delimited text, spreadsheets and JSON."""

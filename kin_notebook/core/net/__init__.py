@@ -1,0 +1,1 @@
+"""The address policy, the pinned transport, redirects and limits."""

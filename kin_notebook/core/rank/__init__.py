@@ -1,0 +1,1 @@
+"""Passages, scores and budgets. Pure functions of text."""

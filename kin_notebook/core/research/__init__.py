@@ -1,0 +1,1 @@
+"""The operations: fetch, batch, crawl, context, citations and sources."""

@@ -1,0 +1,1 @@
+"""Provider descriptors, routes and strategies."""

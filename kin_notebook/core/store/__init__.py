@@ -1,0 +1,1 @@
+"""Recordings, and the kernel's private stores."""

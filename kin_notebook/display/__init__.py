@@ -1,0 +1,1 @@
+"""The one place where web text becomes HTML, terminal text or model text."""

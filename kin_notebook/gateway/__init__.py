@@ -1,0 +1,1 @@
+"""The team service that holds provider keys."""

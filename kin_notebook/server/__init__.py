@@ -1,0 +1,1 @@
+"""Jupyter Server routes for the sidebar."""
