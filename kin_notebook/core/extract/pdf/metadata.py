@@ -1,0 +1,63 @@
+"""What a PDF declares about itself."""
+
+import ctypes
+import re
+from collections.abc import Callable
+from datetime import date
+
+import pypdfium2.raw as pdfium
+
+from kin_notebook.core.extract.document import Payload
+from kin_notebook.core.extract.pdf.opening import Handle
+
+# What authoring programs fill in when the author did not.
+_NO_TITLE = re.compile(
+    r"^(untitled|unknown|no title|title$|document ?\d*$|slide \d+$|powerpoint presentation$|microsoft \w+ - )"
+    r"|\.(docx?|pdf|dvi|tex|indd|qx[dp]|pptx?|xlsx?|rtf|odt|e?ps|txt)$",
+    re.IGNORECASE,
+)
+_NO_AUTHOR = re.compile(r"unknown|anonymous|admin(istrator)?|owner|author|((microsoft office|windows) )?user", re.I)
+_XMP_DATE = re.compile(rb"""(?:prism:(?:publicationDate|coverDate)|dcterms:issued)(?:>|=["'])\s{0,80}([\d-]{4,10})""")
+_ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
+
+
+def declared_title(pdf: Handle) -> str | None:
+    title = _wide_string(pdfium.FPDF_GetMetaText, pdf, b"Title")
+    return title if title and not _NO_TITLE.search(title) else None
+
+
+def declared_author(pdf: Handle) -> str | None:
+    author = _wide_string(pdfium.FPDF_GetMetaText, pdf, b"Author")
+    return author if author and not _NO_AUTHOR.fullmatch(author) else None
+
+
+def declared_date(payload: Payload) -> str | None:
+    """The publisher's date. `CreationDate` is not one: it tells when the file was scanned, built or downloaded."""
+    start = payload.body.find(b"<x:xmpmeta")
+    while start >= 0:
+        end = payload.body.find(b"</x:xmpmeta>", start)
+        if end < 0:
+            break
+        declared = _XMP_DATE.search(payload.body, start, end)
+        if declared and (found := _ISO_DATE.fullmatch(declared[1].decode())):
+            try:
+                day = date(*(int(part or 1) for part in found.groups()))
+            except ValueError:
+                return None
+            return found[0] if day.isoformat() <= (payload.retrieved_at or "9999-12-31") else None
+        start = payload.body.find(b"<x:xmpmeta", end)
+    return None
+
+
+def declared_labels(pdf: Handle) -> list[str]:
+    """One for each page; empty where the page has none."""
+    return [_wide_string(pdfium.FPDF_GetPageLabel, pdf, index) for index in range(pdfium.FPDF_GetPageCount(pdf))]
+
+
+def _wide_string(getter: Callable[..., int], pdf: Handle, key: bytes | int) -> str:
+    size = getter(pdf, key, None, 0)
+    if size <= 2:
+        return ""
+    buffer = ctypes.create_string_buffer(size)
+    getter(pdf, key, buffer, size)
+    return " ".join(buffer.raw.decode("utf-16-le", "replace").replace("\0", "").split())
