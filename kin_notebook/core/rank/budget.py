@@ -1,0 +1,47 @@
+"""Token budgets, in a measure that needs no tokenizer."""
+
+import re
+from collections.abc import Sequence
+
+_ASCII_PER_TOKEN = 4
+_UP_TO_SENTENCE_END = re.compile(r".*(?:[.!?؟।][\"'”’)]*(?=\s)|[。！？]|.(?=\n))", re.DOTALL)
+_UP_TO_WORD_END = re.compile(r".*\S(?=\s)", re.DOTALL)
+
+
+def estimate_tokens(text: str) -> int:
+    """A token for four ASCII characters, for two of Greek or Cyrillic, and for one of Chinese, Thai or Hindi."""
+    ascii_count = len(text) if text.isascii() else len(text.encode("ascii", "ignore"))
+    extra_bytes = 0 if text.isascii() else len(text.encode("utf-8", "surrogatepass")) - len(text)
+    return -(-(ascii_count + 2 * extra_bytes) // _ASCII_PER_TOKEN)
+
+
+def fitting_length(text: str, max_tokens: int) -> int:
+    """How many leading characters of the text fit."""
+    low, high = 0, min(len(text), max_tokens * _ASCII_PER_TOKEN)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if estimate_tokens(text[:middle]) <= max_tokens else (low, middle - 1)
+    return low
+
+
+def within_tokens(texts: Sequence[str], max_tokens: int) -> list[str]:
+    """The leading texts that fit, the last one cut at a sentence or a word if need be."""
+    kept = []
+    for text in texts:
+        cost = estimate_tokens(text)
+        if cost > max_tokens:
+            if head := _cut(text, fitting_length(text, max_tokens)):
+                kept.append(head)
+            break
+        kept.append(text)
+        max_tokens -= cost
+    return kept
+
+
+def _cut(text: str, length: int) -> str:
+    for pattern in (_UP_TO_SENTENCE_END, _UP_TO_WORD_END):
+        # The patterns look one character ahead. A bound that wastes half the room is no good.
+        found = pattern.match(text, 0, length + 1)
+        if found and length / 2 <= found.end() <= length:
+            return found.group().rstrip()
+    return text[:length].rstrip()

@@ -1,0 +1,153 @@
+"""The passages of some texts that best answer a question, within a budget."""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from kin_notebook.core.rank.budget import estimate_tokens
+from kin_notebook.core.rank.excerpt import best_excerpt
+from kin_notebook.core.rank.index import CACHE, Index, Source
+from kin_notebook.core.rank.scoring import Scores, score_sentences
+from kin_notebook.core.rank.sentences import plain_heading
+from kin_notebook.core.rank.terms import Terms
+
+__all__ = ["Passage", "Source", "select_passages"]
+
+# A sentence needs this share of the best score. The bar rises as the selection grows, so a large budget is not padded.
+_FIRST_BAR, _LAST_BAR, _BAR_RISES_OVER = 0.1, 0.45, 8000
+_MAX_MISFITS = 30  # sentences passed over for their length before the budget counts as spent
+_MAX_GAP = 40  # white space that neighbours are joined across
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`sources[source].text[start:end]`."""
+
+    source: int
+    start: int
+    end: int
+    heading: str | None  # the nearest one above, as plain text
+    score: float  # that of its best sentence; comparable only within one selection
+
+
+def select_passages(
+    sources: Sequence[Source],
+    question: str,
+    max_chars: int,
+    *,
+    max_sources: int | None = None,
+    max_tokens: int | None = None,
+) -> list[Passage]:
+    """Passages grouped by source, best source first, and in order within each. Empty if nothing matches."""
+    budget = _Budget(max_chars, sys.maxsize if max_tokens is None else max_tokens)
+    if budget.chars < 1 or budget.tokens < 1:
+        return []
+    indexes, terms = CACHE.indexes(sources), Terms(question)
+    picks: dict[int, _Picks] = {}
+    best, misfits = 0.0, 0
+    for source, sentence, score in _ranked(indexes, score_sentences(indexes, terms), max_sources):
+        best = best or score
+        progress = min(1, (max_chars - budget.chars) / _BAR_RISES_OVER)
+        if score < best * (_FIRST_BAR + (_LAST_BAR - _FIRST_BAR) * progress) or misfits > _MAX_MISFITS:
+            break
+        chosen = picks.get(source) or _Picks(source, sources[source], indexes[source])
+        if chosen.add(sentence, score, budget):
+            picks[source] = chosen
+        elif not picks:
+            return [chosen.excerpt(sentence, score, terms, budget)]
+        else:
+            misfits += 1
+    return [passage for chosen in picks.values() for passage in chosen.passages()]
+
+
+def _ranked(indexes: Sequence[Index], scores: Scores, max_sources: int | None) -> Iterator[tuple[int, int, float]]:
+    """(source, sentence, score), best first, from the sources with the best sentences. Earlier wins a tie."""
+    firsts = np.array([0, *accumulate(len(index.starts) for index in indexes)])
+    numbers = np.flatnonzero(scores > scores.max(initial=0) * _FIRST_BAR)
+    owners = firsts.searchsorted(numbers, "right") - 1
+    if max_sources is not None:
+        tops = np.zeros(len(indexes))
+        np.maximum.at(tops, owners, scores[numbers])
+        allowed = np.isin(owners, np.argsort(-tops, kind="stable")[: max(0, max_sources)])
+        numbers, owners = numbers[allowed], owners[allowed]
+    for place in np.argsort(-scores[numbers], kind="stable"):
+        yield int(owners[place]), int(numbers[place] - firsts[owners[place]]), float(scores[numbers[place]])
+
+
+@dataclass(slots=True)
+class _Budget:
+    chars: int
+    tokens: int
+
+    def spend(self, text: str) -> bool:
+        if len(text) > self.chars or (tokens := estimate_tokens(text)) > self.tokens:
+            return False
+        self.chars -= len(text)
+        self.tokens -= tokens
+        return True
+
+
+class _Picks:
+    """The sentences chosen from one source."""
+
+    def __init__(self, number: int, source: Source, index: Index) -> None:
+        self._number, self._text, self._index = number, source.text, index
+        self._breaks = sorted(source.breaks)
+        self._scores: dict[int, float] = {}
+
+    def add(self, sentence: int, score: float, budget: _Budget) -> bool:
+        """Take a sentence if it fits, along with the space that joins it to its chosen neighbours."""
+        if sentence in self._scores:
+            return True
+        starts, ends = self._index.starts, self._index.ends
+        start = ends[sentence - 1] if self._joins(sentence - 1, sentence) else starts[sentence]
+        end = starts[sentence + 1] if self._joins(sentence + 1, sentence) else ends[sentence]
+        if not budget.spend(self._text[start:end]):
+            return False
+        self._scores[sentence] = score
+        for header in self._table_header(sentence):
+            self.add(header, score, budget)
+        return True
+
+    def excerpt(self, sentence: int, score: float, terms: Terms, budget: _Budget) -> Passage:
+        offset = int(self._index.starts[sentence])
+        start, end = best_excerpt(self._sentence(sentence), terms, budget.chars, budget.tokens)
+        return Passage(self._number, offset + start, offset + end, self._heading(sentence), score)
+
+    def passages(self) -> Iterator[Passage]:
+        runs: list[list[int]] = []
+        for sentence in sorted(self._scores):
+            if self._joins(sentence - 1, sentence):
+                runs[-1].append(sentence)
+            else:
+                runs.append([sentence])
+        for run in runs:
+            start, end = int(self._index.starts[run[0]]), int(self._index.ends[run[-1]])
+            yield Passage(self._number, start, end, self._heading(run[0]), max(self._scores[each] for each in run))
+
+    def _joins(self, neighbour: int, sentence: int) -> bool:
+        """Whether the neighbour is chosen, and one passage may hold both."""
+        if neighbour not in self._scores:
+            return False
+        first = min(neighbour, sentence)
+        end, start = int(self._index.ends[first]), int(self._index.starts[first + 1])
+        return start - end <= _MAX_GAP and bisect_right(self._breaks, end - 1) == bisect_right(self._breaks, start)
+
+    def _table_header(self, sentence: int) -> tuple[int, ...]:
+        """A row's figures mean little without the names of their columns."""
+        rules, starts = self._index.table_rules, self._index.starts
+        if self._text[starts[sentence]] != "|" or not (place := rules.searchsorted(sentence)):
+            return ()
+        rule = int(rules[place - 1])
+        return (rule - 1, rule) if self._text.find("\n\n", starts[rule - 1], starts[sentence]) < 0 else ()
+
+    def _heading(self, sentence: int) -> str | None:
+        place = self._index.headings.searchsorted(sentence, "right")
+        return (plain_heading(self._sentence(self._index.headings[place - 1])) or None) if place else None
+
+    def _sentence(self, sentence: int) -> str:
+        return self._text[self._index.starts[sentence] : self._index.ends[sentence]]

@@ -1,0 +1,153 @@
+"""Where a text's sentences, paragraphs and headings are."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from kin_notebook.core.rank.folding import LINK_TARGET
+
+Span = tuple[int, int]
+
+_SHORT_LINE = 80  # not worth splitting
+_LONGEST_SENTENCE = 600
+_LONGEST_ROW = 4000
+_PIECE = 250  # what anything longer is cut into
+_LONGEST_PARAGRAPH = 1500
+
+_LOWER = "a-zß-öø-ÿα-ωа-я"
+# A line, with the lines that it was only wrapped onto.
+_LINE = re.compile(rf"\S.*(?:(?<=[^\n]{{39}}[^|\n])\n[{_LOWER}].*)*+")
+_CODE_LINE = re.compile(r"\S.*")
+_PAGE_MARKER = re.compile(r"\s*\[page [^\]\n]{1,80}\][ \t]*(?:\n|$)")
+_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
+_HEADING = re.compile(r"#{1,6}[ \t]+\S")
+_TABLE_RULE = re.compile(r"\|[ :|]*+-[-:| ]*+")
+_LINK = re.compile(rf"!?\[(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+{LINK_TARGET}")
+_SENTENCE_END = re.compile(
+    rf"""[.!?؟۔।።։。！？]
+    (?: (?<=[。！？]) [」』）”’]*+ ()\s*+
+      | (?<!\b[A-ZА-Я]\.) (?<!\b(?:Mr|Ms|Dr|St|No|vs|al|pp|ca|Nr)\.) (?<!\b(?:Mrs|Fig|e\.g|i\.e)\.) (?<!\bProf\.)
+        ["'”’»)*_]{{0,4}}+ (?:\[[\d,– -]{{1,20}}\]){{0,5}}+ ()\s++ (?![{_LOWER}])
+    )""",
+    re.VERBOSE,
+)
+_PAUSES = (("\n",), ("; ", "；", ": "), (", ", "，", "、"), (" ",))
+_MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|[*`]+|(?<!\w)_+|_++(?!\w)")
+
+
+@dataclass(slots=True)
+class Outline:
+    """Sentences by their offsets; the rest by the numbers of their sentences."""
+
+    starts: "array[int]" = field(default_factory=lambda: array("i"))
+    ends: "array[int]" = field(default_factory=lambda: array("i"))
+    paragraphs: "array[int]" = field(default_factory=lambda: array("i"))  # the first sentence of each
+    headings: list[int] = field(default_factory=list)
+    table_rules: list[int] = field(default_factory=list)  # the `|---|` under each table's header
+
+
+def outline(text: str, breaks: tuple[int, ...], markdown: bool) -> Outline:
+    """Headings, table rows and lines of code count as sentences. None crosses a break or holds a page marker."""
+    found = Outline()
+    page_starts = {offset for offset in breaks if 0 <= offset < len(text)}
+    for start, stop in pairwise(sorted({0, len(text), *page_starts})):
+        marker = _PAGE_MARKER.match(text, start, stop) if start in page_starts else None
+        _read_page(found, text, marker.end() if marker else start, stop, markdown)
+    return found
+
+
+def _read_page(found: Outline, text: str, position: int, stop: int, markdown: bool) -> None:
+    starts, ends = found.starts, found.ends
+    fence = ""
+    paragraph_start = -_LONGEST_PARAGRAPH
+    while line := (_CODE_LINE if fence else _LINE).search(text, position, stop):
+        start, end = line.span()
+        if start - position > 1 and text.count("\n", position, start) > 1:
+            paragraph_start = -_LONGEST_PARAGRAPH
+        whole = bool(fence)
+        if text[start] == "|":
+            whole = True
+            if not fence and starts and _TABLE_RULE.fullmatch(text, start, end):
+                found.table_rules.append(len(starts))
+        elif markdown and text[start] in "#`~":
+            if (newline := text.find("\n", start, end)) >= 0:
+                end = newline
+            if mark := _FENCE.match(text, start, end):
+                closes = mark.group().startswith(fence) and not text[mark.end() : end].strip()
+                fence = mark.group() if not fence else "" if closes else fence
+            elif not fence and _HEADING.match(text, start, end):
+                whole = True
+                found.headings.append(len(starts))
+                paragraph_start = -_LONGEST_PARAGRAPH
+        position = end
+        if text[end - 1].isspace():
+            end = start + len(text[start:end].rstrip())
+        is_one = end - start <= (_LONGEST_ROW if whole else _SHORT_LINE)
+        for first, last in ((start, end),) if is_one else _split_line(text, start, end):
+            if first - paragraph_start >= _LONGEST_PARAGRAPH:
+                paragraph_start = first
+                found.paragraphs.append(len(starts))
+            starts.append(first)
+            ends.append(last)
+
+
+def _split_line(text: str, start: int, end: int) -> Iterator[Span]:
+    links = links_in(text, start, end)
+    link = next(links, None)
+    for stop in _SENTENCE_END.finditer(text, start, end):
+        last = stop.end(stop.lastindex or 0)
+        while link and link[1] <= last:
+            link = next(links, None)
+        if (link and link[0] < last) or last - start < 12:  # too short: the number of a list item, say
+            continue
+        if last - start > _LONGEST_SENTENCE:
+            yield from _long_sentence(text, start, last)
+        else:
+            yield start, last
+        start = stop.end()
+    if end - start > _LONGEST_SENTENCE:
+        yield from _long_sentence(text, start, end)
+    elif start < end:
+        yield start, end
+
+
+def _long_sentence(text: str, start: int, end: int) -> Iterator[Span]:
+    """Pieces that end at the best pause on offer, and never in a link of any likely length."""
+    if end - start <= _LONGEST_ROW and len(_LINK.sub("link", text[start:end])) <= _LONGEST_SENTENCE:
+        yield start, end
+        return
+    links = (link for link in links_in(text, start, end) if link[1] - link[0] <= _LONGEST_ROW)
+    link = next(links, None)
+    while start < end:
+        cut = end if end - start <= _PIECE * 1.2 else _last_pause(text, start + _PIECE // 3, start + _PIECE)
+        while link and link[1] <= cut:
+            link = next(links, None)
+        if link and link[0] < cut:
+            cut = link[1]
+        piece = text[start:cut]
+        if words := piece.strip():
+            first = start + piece.index(words[0])
+            yield first, first + len(words)
+        start = cut
+
+
+def _last_pause(text: str, start: int, end: int) -> int:
+    for pauses in _PAUSES:
+        if (found := max(text.rfind(pause, start, end) for pause in pauses)) >= 0:
+            return found + 1
+    return end
+
+
+def links_in(text: str, start: int, end: int) -> Iterator[Span]:
+    if text.find("](", start, end) < 0:
+        return iter(())
+    return (link.span() for link in _LINK.finditer(text, start, end))
+
+
+def plain_heading(line: str) -> str:
+    """A Markdown heading's words, without their markup."""
+    line = _LINK.sub(lambda link: link.group().lstrip("!")[1:].rpartition("](")[0], line.lstrip("#"))
+    words = _MARKUP.sub(lambda mark: mark.group(1) or "", line).split()
+    return " ".join(words[:-1] if words and not words[-1].strip("#¶") else words)
