@@ -6,7 +6,8 @@ from itertools import accumulate
 import numpy as np
 
 from kin_notebook.core.rank.budget import estimate_tokens, fitting_length
-from kin_notebook.core.rank.folding import DIVIDER, fold
+from kin_notebook.core.rank.folding import fold
+from kin_notebook.core.rank.matching import match
 from kin_notebook.core.rank.sentences import Span, links_in
 from kin_notebook.core.rank.terms import Terms
 
@@ -17,10 +18,9 @@ def best_excerpt(sentence: str, terms: Terms, max_chars: int, max_tokens: int) -
     """The run of whole words and links that fits and has most of the question, as near its middle as can be."""
     room = min(max_chars, len(sentence) * max_tokens // estimate_tokens(sentence)) or 1
     words = _words(sentence, room)
-    codes = fold([sentence[start:end] for start, end in words])
-    hits = terms.find(codes)
-    owners = np.flatnonzero(codes == DIVIDER).searchsorted(hits.positions) - 1
-    gains = np.bincount(owners, terms.weights[hits.terms], len(words)).tolist()
+    matches = match([fold([sentence[start:end] for start, end in words])], terms)
+    rarity = 1 / np.bincount(matches.terms)[matches.terms]
+    gains = np.bincount(matches.sentences, terms.weights[matches.terms] * rarity, len(words)).tolist()
     totals = [0.0, *accumulate(gains)]
     _, first, last = max(
         (round(totals[last + 1] - totals[first], 4), -first, -last) for first, last in _runs(words, room)

@@ -24,6 +24,7 @@ FUNCTION_WORDS = {
     "Romanian": "a al ale au care când câte câți ce cine cu cum de din era este fost în la o pe pentru se sunt și un unde",
     "Polish": "co czy dlaczego do gdzie i ile jak jaka jaki jakie jest kiedy kto która które który na o się są w z",
     "Turkish": "bir bu hangi hangisidir için ile kaç kadar kim kimdir mi nasıl ne neden nedir nerede neydi ve",
+    "Vietnamese": "bao các của đã được gì là một nào nhiêu những trong và",
     "Russian": """был была были было в где для и из к как какая какие каким каких какого какое какой каком когда кто на о
         от по почему с сколько такое у чем что это""",
     "Greek": """από για είναι ένα η ήταν και με μια να ο οι ποια ποιες ποιο ποιοι ποιος πόσα πόσες πόσο πόσοι πότε πού
