@@ -2,7 +2,7 @@
 
 from kin_notebook.core.extract.decoding import decode
 from kin_notebook.core.extract.document import DEFAULT_ENGINE, Document, Engine, Link, Payload
-from kin_notebook.core.extract.formats import format_of, media_type
+from kin_notebook.core.extract.formats import describe_binary, format_of
 
 
 def read_document(payload: Payload, engine: Engine = DEFAULT_ENGINE) -> Document:
@@ -16,12 +16,16 @@ def read_document(payload: Payload, engine: Engine = DEFAULT_ENGINE) -> Document
             from kin_notebook.core.extract.pdf.reader import read_pdf
 
             return read_pdf(payload)
+        case "xlsx":
+            from kin_notebook.core.extract.tables.workbook import read_workbook
+
+            return read_workbook(payload)
         case "text":
             text = decode(payload)
             return Document("text", text) if text.strip() else Document("text", "", "no_text", "the body is empty")
-        case _:
-            declared = media_type(payload) or "undeclared type"
-            return Document(status="unsupported", error=f"this is not text, HTML, PDF or XLSX ({declared})")
+        case "binary":
+            reason = f"this is {describe_binary(payload)}; only HTML, PDF, XLSX and text can be read"
+            return Document(status="unsupported", error=reason)
 
 
 def read_links(payload: Payload) -> list[Link]:

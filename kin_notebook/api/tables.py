@@ -1,0 +1,74 @@
+"""A page's tables as DataFrames."""
+
+import warnings
+from typing import TYPE_CHECKING, Any, Self
+
+from kin_notebook.core.errors import PageError
+from kin_notebook.core.extract.document import Payload
+from kin_notebook.core.extract.tables.reader import read_tables
+from kin_notebook.core.extract.tables.table import Column, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Without and with missing values. A float would drop digits of a long integer.
+_DTYPES = {
+    "integer": ("int64", "Int64"),
+    "float": ("float64", "float64"),
+    "boolean": ("bool", "boolean"),
+    "date": ("datetime64[us]", "datetime64[us]"),
+}
+
+
+class _Shared(dict[str, Any]):
+    """pandas deep-copies `attrs` at every step, which must not cost a pass over the table."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def table_frames(payload: Payload) -> "list[pd.DataFrame]":
+    """A table that was refused is an error if it is the only one. Among others, it keeps its place and warns."""
+    tables = read_tables(payload)
+    if tables and all(table.error for table in tables):
+        raise PageError(f"the table can't be read: {tables[0].error}")
+    for position, table in enumerate(tables):
+        if table.error:
+            warnings.warn(f"tables[{position}] is empty because it can't be read: {table.error}", stacklevel=3)
+    return [_frame(table, payload) for table in tables]
+
+
+def _frame(table: Table, payload: Payload) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns = table.columns
+    frame = pd.DataFrame({column.name: _array(column) for column in columns}, copy=False)
+    frame.attrs = {
+        "caption": table.caption,
+        "source": payload.url,
+        "retrieved_at": payload.retrieved_at,
+        "raw": _Shared({column.name: tuple(column.raw) for column in columns}),
+        "footnotes": _Shared({column.name: _marks(column) for column in columns if column.marks}),
+        "units": _Shared({column.name: column.unit for column in columns if column.unit}),
+        "kept_as_text": _Shared({column.name: column.why_text for column in columns if column.why_text}),
+        "notes": list(table.notes),
+        "error": table.error,
+    }
+    return frame
+
+
+def _array(column: Column) -> Any:
+    import numpy as np
+    import pandas as pd
+
+    if column.type == "text":
+        return column.values or np.array([], dtype=object)
+    whole, with_gaps = _DTYPES[column.type]
+    if column.type == "date" or (whole != with_gaps and None in column.values):
+        return pd.array(list(column.values), dtype=with_gaps)
+    return np.array(column.values, dtype=whole)
+
+
+def _marks(column: Column) -> dict[str, str]:
+    """Keys are strings, as JSON's are, so that they survive an export."""
+    return {"header" if row < 0 else str(row): mark for row, mark in sorted(column.marks.items())}

@@ -1,0 +1,178 @@
+"""The data tables of an HTML page, as the grids that a browser shows."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from turbohtml import Element
+
+from kin_notebook.core.extract.document import Payload
+from kin_notebook.core.extract.html.tree import parse_html
+from kin_notebook.core.extract.tables.columns import without_marks
+from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Row, check_size
+from kin_notebook.core.extract.tables.html_cells import cell_text, is_hidden
+from kin_notebook.core.extract.tables.layout import column_names, header_rows
+
+_SPAN = re.compile(r"\s*\+?0*(\d{1,6})")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_SECTION_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
+_FURNITURE = "nav, [role=navigation], .navbox"
+_PAGE_PARTS = "table, form, textarea, iframe, pre, h1, h2, article, input[type=text], input[type=password]"
+
+
+@dataclass(slots=True)
+class _Row:
+    cells: list[Element]
+    is_header: bool
+    section_end: int = 0  # no cell spans down past its own section
+
+
+def html_grids(payload: Payload) -> list[Grid]:
+    grids, heading, spare = [], None, SPARE_CELLS
+    for element in parse_html(payload).select("table, " + ", ".join(_HEADINGS)):
+        if element.tag != "table":
+            heading = element
+            continue
+        rows = _rows(element)
+        if _is_layout(element, rows):
+            continue
+        caption = _caption(element, heading)
+        try:
+            grid, added = _grid(rows, spare)
+        except RefusedTableError as problem:
+            grids.append(Grid(caption, error=str(problem)))
+            spare //= 2  # or a page of such tables would cost the whole allowance for each
+            continue
+        spare -= added
+        if grid:
+            grid.caption = caption if _child(element, "caption") else grid.caption or caption
+            grids.append(grid)
+    return grids
+
+
+def _children(parent: Element, *tags: str) -> list[Element]:
+    return [child for child in parent.children if isinstance(child, Element) and child.tag in tags]
+
+
+def _child(parent: Element, tag: str) -> Element | None:
+    return next(iter(_children(parent, tag)), None)
+
+
+def _rows(table: Element) -> list[_Row]:
+    """Hidden rows are kept: a page that shows ten rows at a time hides the others."""
+    rows: list[_Row] = []
+    for section in sorted(_children(table, *_SECTION_ORDER), key=lambda section: _SECTION_ORDER[section.tag]):
+        own = _children(section, "tr")
+        end, in_head = len(rows) + len(own), section.tag == "thead"
+        for row in own:
+            cells = [cell for cell in _children(row, "td", "th") if not is_hidden(cell)]
+            named = bool(cells) and cells[-1].tag == "th" and all(c.tag == "th" or not c.text.strip() for c in cells)
+            rows.append(_Row(cells, in_head or named, end))
+    return rows
+
+
+def _is_layout(table: Element, rows: list[_Row]) -> bool:
+    if len(rows) < 2 or table.attr("role") in ("presentation", "none") or table.closest(_FURNITURE):
+        return True
+    if any(row.is_header or (row.cells and row.cells[0].tag == "th") for row in rows) or _child(table, "caption"):
+        return table.select_one(":scope table table") is not None
+    if table.select_one(_PAGE_PARTS):
+        return True
+    lengths = [[size for cell in row.cells if (size := len(cell.text.strip()))] for row in rows[:50]]
+    if sum(len(row) > 1 for row in lengths) < max(2, sum(map(bool, lengths)) / 2):
+        return True
+    cells = [cell for row in rows[:50] for cell in row.cells]
+    linked = sum(len(link.text.strip()) for cell in cells for link in cell.select("a[href]"))
+    return max(max(row, default=0) for row in lengths) > 1500 or linked > 0.9 * sum(map(sum, lengths))
+
+
+def _caption(table: Element, heading: Element | None) -> str | None:
+    figure = table.closest("figure")
+    source = _child(table, "caption") or (figure and figure.select_one("figcaption"))
+    text = cell_text(source) if source else table.attr("aria-label") or (cell_text(heading) if heading else "")
+    return " ".join(without_marks(text).split()) or None
+
+
+def _grid(rows: list[_Row], spare: int) -> tuple[Grid | None, int]:
+    """The grid, and how many cells its spans and gaps added beyond what its size allows."""
+    given = sum(len(row.cells) for row in rows)
+    placed = _place(rows, spare + 20 * given)
+    # A browser gives no width to a column in which no cell starts, as under colspan="100".
+    starts = sorted({start for row in placed for start, _, _ in row})
+    check_size(len(rows), len(starts), given)
+    added = max(0, len(rows) * len(starts) - 20 * given)
+    if added > spare:
+        raise _too_many_spans()
+    lines: list[tuple[_Row, list[str], bool]] = []
+    for row, spans in zip(rows, placed, strict=True):
+        if len(spans) == len(starts) == len({start for start, _, _ in spans}):
+            texts = [text for _, _, text in sorted(spans)]
+        else:
+            texts = [""] * len(starts)
+            for start, end, text in spans:
+                first, last = bisect_left(starts, start), bisect_left(starts, end)
+                texts[first:last] = [text] * (last - first)
+        if any(texts):
+            lines.append((row, texts, len(spans) == 1 and len(starts) > 1 and bool(texts[0] and texts[-1])))
+
+    grid = Grid()
+    while lines and lines[-1][2]:
+        grid.notes.append(without_marks(lines.pop()[1][0]))
+    grid.notes.reverse()
+    top = next((n for n, (_, _, is_banner) in enumerate(lines) if not is_banner), 0)
+    if top:
+        grid.caption = " ".join(without_marks(lines[0][1][0]).split())
+        grid.notes[:0] = [without_marks(texts[0]) for _, texts, _ in lines[:top]]
+        del lines[:top]
+    # A banner inside the table names a group of rows. It is not a value of every column.
+    body: list[Row] = [[texts[0], *[""] * (len(texts) - 1)] if is_banner else texts for _, texts, is_banner in lines]
+    used = [n for n in range(len(starts)) if any(row[n] for row in body)]
+    if len(used) < len(starts):
+        body = [[row[n] for n in used] for row in body]
+    if not body:
+        return None, added
+    count = next((n for n, (row, _, is_banner) in enumerate(lines) if is_banner or not row.is_header), 1)
+    count = count or min(1, header_rows(body, assume=_is_bold(lines[0][0])))
+    header = {tuple(row) for row in body[:count]}
+    grid.names = column_names(body, count, spread=False)
+    grid.rows = [row for row in body[count:] if tuple(row) not in header]
+    return grid if grid.rows else None, added
+
+
+def _place(rows: list[_Row], room: int) -> list[list[tuple[int, int, str]]]:
+    """For each row, the first column, the end column and the text of every cell that covers it."""
+    placed = []
+    hanging: list[tuple[int, int, str, int]] = []  # cells from above, with the row that they end before
+    for number, row in enumerate(rows):
+        hanging = sorted(cell for cell in hanging if cell[3] > number)
+        if (room := room - len(hanging)) < 0:
+            raise _too_many_spans()
+        spans = [cell[:3] for cell in hanging]
+        column, passed, inherited = 0, 0, len(spans)
+        for cell in row.cells:
+            while passed < inherited and spans[passed][0] <= column:
+                column = max(column, spans[passed][1])
+                passed += 1
+            span = (column, column + (min(_span(cell.attr("colspan")), 1000) or 1), cell_text(cell))
+            spans.append(span)
+            column = span[1]
+            if (down := _span(cell.attr("rowspan"))) != 1:
+                hanging.append((*span, min(number + down, row.section_end) if down else row.section_end))
+        placed.append(spans)
+    return placed
+
+
+def _span(value: str | None) -> int:
+    found = value and _SPAN.match(value)
+    return int(found[1]) if found else 1
+
+
+def _is_bold(row: _Row) -> bool:
+    texts = [("".join(cell.text.split()), cell.select("b, strong")) for cell in row.cells]
+    return all(text == "".join("".join(part.text for part in bold).split()) for text, bold in texts)
+
+
+def _too_many_spans() -> RefusedTableError:
+    return RefusedTableError(
+        f"merged cells would add more than the limit of {SPARE_CELLS:,} cells to the page's tables"
+    )
