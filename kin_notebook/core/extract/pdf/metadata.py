@@ -18,6 +18,7 @@ _NO_TITLE = re.compile(
 )
 _NO_AUTHOR = re.compile(r"unknown|anonymous|admin(istrator)?|owner|author|((microsoft office|windows) )?user", re.I)
 _XMP_DATE = re.compile(rb"""(?:prism:(?:publicationDate|coverDate)|dcterms:issued)(?:>|=["'])\s{0,80}([\d-]{4,10})""")
+_LABEL = re.compile(r"[\w .:/()–-]{1,24}")  # it is quoted in markers and citations
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 
 
@@ -51,7 +52,8 @@ def declared_date(payload: Payload) -> str | None:
 
 def declared_labels(pdf: Handle) -> list[str]:
     """One for each page; empty where the page has none."""
-    return [_wide_string(pdfium.FPDF_GetPageLabel, pdf, index) for index in range(pdfium.FPDF_GetPageCount(pdf))]
+    labels = (_wide_string(pdfium.FPDF_GetPageLabel, pdf, index) for index in range(pdfium.FPDF_GetPageCount(pdf)))
+    return [label if _LABEL.fullmatch(label) else "" for label in labels]
 
 
 def _wide_string(getter: Callable[..., int], pdf: Handle, key: bytes | int) -> str:

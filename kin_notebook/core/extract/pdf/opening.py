@@ -12,6 +12,8 @@ from kin_notebook.core.status import Status
 
 Handle = Any  # a ctypes pointer that PDFium owns
 
+MAX_PAGES = 20_000
+
 _LOCK = threading.Lock()  # PDFium is not thread-safe, even on separate documents
 
 
@@ -34,6 +36,8 @@ def open_pdf(payload: Payload) -> Iterator[Handle]:
         if not pdf:
             raise UnreadablePdfError("unsupported", _why_closed(pdfium.FPDF_GetLastError()))
         try:
+            if pdfium.FPDF_GetPageCount(pdf) > MAX_PAGES:
+                raise UnreadablePdfError("too_large", f"the PDF has more than {MAX_PAGES:,} pages; split it")
             yield pdf
         finally:
             pdfium.FPDF_CloseDocument(pdf)

@@ -5,35 +5,50 @@ from itertools import accumulate
 import pypdfium2.raw as pdfium
 
 from kin_notebook.core.extract.document import Document, Link, Payload
-from kin_notebook.core.extract.pdf.lines import read_lines
+from kin_notebook.core.extract.pdf.columns import lines_in_order
+from kin_notebook.core.extract.pdf.gaps import Lack, describe_gaps, lack_of
+from kin_notebook.core.extract.pdf.lines import Line, TextLayer
 from kin_notebook.core.extract.pdf.links import page_links
 from kin_notebook.core.extract.pdf.metadata import declared_author, declared_date, declared_labels, declared_title
 from kin_notebook.core.extract.pdf.opening import UnreadablePdfError, open_page, open_pdf
 from kin_notebook.core.extract.pdf.paragraphs import join_lines
+from kin_notebook.core.extract.pdf.printed import printed_labels, printed_title
+from kin_notebook.core.extract.pdf.words import mend_across_pages, mend_words
 
 
 def read_pdf(payload: Payload) -> Document:
-    texts = []
+    pages: list[list[Line]] = []
+    lacks: list[Lack | None] = []
     try:
         with open_pdf(payload) as pdf:
             title, declared = declared_title(pdf), declared_labels(pdf)
             for index in range(len(declared)):
-                with open_page(pdf, index) as (_, layer):
-                    texts.append(join_lines(read_lines(layer)))
+                with open_page(pdf, index) as (page, handle):
+                    layer = TextLayer(handle)
+                    lacks.append(lack_of(page, layer.text))
+                    pages.append(lines_in_order(layer) if lacks[-1] in (None, "stamped") else [])
     except UnreadablePdfError as problem:
         return Document("pdf", status=problem.status, error=str(problem))
-    if not any(texts):
-        return Document("pdf", status="no_text", error="the PDF has no text layer, as in a scan; run OCR on it")
-    labels = [label or str(number) for number, label in enumerate(declared, 1)]
-    pages = [f"{_marker(n, labels[n - 1])}\n\n{text}".rstrip() for n, text in enumerate(texts, 1)]
+    if set(lacks) <= {"damaged"}:
+        return Document("pdf", status="unsupported", error="the PDF has no page that can be opened; try another copy")
+    if None not in lacks and _only_stamps(pages):
+        cause = "has fonts that can't be read as letters" if "unreadable" in lacks else "has no text, as in a scan"
+        error = f"the PDF {cause}; run OCR on it and pass the result to extract()"
+        return Document("pdf", status="no_text", error=error, title=title)
+
+    labels = _labels(declared) or _labels(printed_labels(pages))
+    heading = "" if title else join_lines(printed_title(pages[0]))
+    mend_across_pages(pages)
+    heading, *texts = mend_words([heading, *map(join_lines, pages)])
+    marked = [f"{_marker(number, labels)}\n\n{text}".rstrip() for number, text in enumerate(texts, 1)]
     return Document(
         "pdf",
-        "\n\n".join(pages),
-        title=title,
+        "\n\n".join(marked),
+        title=title or " ".join(heading.split()) or None,
         published=declared_date(payload),
-        gaps=tuple(f"Page {n} has no text." for n, text in enumerate(texts, 1) if not text),
-        page_starts=tuple(accumulate((len(page) + 2 for page in pages[:-1]), initial=0)),
-        page_labels=tuple(labels) if any(label != str(n) for n, label in enumerate(labels, 1)) else (),
+        gaps=describe_gaps(lacks),
+        page_starts=tuple(accumulate((len(page) + 2 for page in marked[:-1]), initial=0)),
+        page_labels=labels,
     )
 
 
@@ -70,5 +85,19 @@ def _numbered_links(payload: Payload) -> list[tuple[int, Link]]:
     return found
 
 
-def _marker(number: int, label: str) -> str:
-    return f"[page {number}]" if label == str(number) else f"[page {number}, printed as {label}]"
+def _only_stamps(pages: list[list[Line]]) -> bool:
+    """Whether the text is nothing, or the same words on every page."""
+    wordings = ["".join(c for line in page for c in line.text if c.isalpha()) for page in pages if page]
+    return not any(wordings) or (len(wordings) > 1 and len(set(wordings)) == 1)
+
+
+def _labels(found: list[str]) -> tuple[str, ...]:
+    """Nothing, if they only repeat the positions."""
+    positions = tuple(map(str, range(1, len(found) + 1)))
+    labels = tuple(label or position for label, position in zip(found, positions, strict=True))
+    return () if labels == positions else labels
+
+
+def _marker(number: int, labels: tuple[str, ...]) -> str:
+    differs = labels and labels[number - 1] != str(number)
+    return f"[page {number}, printed as {labels[number - 1]}]" if differs else f"[page {number}]"
