@@ -6,10 +6,5 @@ from kin_notebook.core.extract.document import Payload
 
 
 def decode(payload: Payload) -> str:
-    return html_to_unicode(payload.content_type, payload.body, auto_detect_fun=_detect)[1]
-
-
-def _detect(body: bytes) -> str | None:
-    from charset_normalizer import detect
-
-    return detect(body)["encoding"]
+    """As a browser does: by byte-order mark, header, declaration, and last a guess from all the bytes."""
+    return html_to_unicode(payload.content_type, payload.body, url=payload.url)[1]

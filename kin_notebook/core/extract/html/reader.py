@@ -1,26 +1,90 @@
-"""HTML to a document."""
+"""HTML to a document, its links, its author and its date."""
 
-import trafilatura
+from turbohtml import Element
 
 from kin_notebook.core.extract.decoding import decode
 from kin_notebook.core.extract.document import Document, Engine, Link, Payload
+from kin_notebook.core.extract.html.addresses import absolute, is_web_address
+from kin_notebook.core.extract.html.cleaning import visible_body
+from kin_notebook.core.extract.html.content import Content, content_of
+from kin_notebook.core.extract.html.markdown import to_markdown
+from kin_notebook.core.extract.html.metadata import declarations, title_of
+from kin_notebook.core.extract.html.published import published_of
 from kin_notebook.core.extract.html.tree import parse_html
+from kin_notebook.core.extract.html.verdict import MOST_SPEECH, Evidence, Verdict, verdict_on
 
 
 def read_html(payload: Payload, engine: Engine) -> Document:
-    text = trafilatura.extract(decode(payload), payload.url, output_format="markdown", include_links=True)
-    title = parse_html(payload).select_one("title")
-    if not text:
-        return Document("markdown", status="no_text", error="the page holds no readable text")
-    return Document("markdown", text, title=" ".join(title.text.split()) if title else None)
+    tree = parse_html(payload)
+    declared = declarations(tree)
+    title, published = title_of(tree, declared), published_of(tree, declared, payload.retrieved_at)
+    base_url = tree.base_url(payload.url or "")
+    body = visible_body(tree)
+    content = content_of(body, declared)
+    if verdict := _verdict(payload, body, content, declared.get("<title>", ""), is_dated=published is not None):
+        return Document("markdown", status=verdict[0], error=verdict[1], title=title)
+    match engine:
+        case "kin":
+            text = to_markdown(content.pruned(), base_url) if content else ""
+        case "full":
+            text = to_markdown(visible_body(parse_html(payload), keep_controls=True), base_url)
+        case "trafilatura":
+            text = _second_opinion(payload, base_url)
+    if not text.strip():
+        advice = 'Try engine="full"' if content else "It may hold only pictures or frames: open it in a browser"
+        return Document("markdown", status="no_text", error=f"no text was found in the page. {advice}", title=title)
+    return Document("markdown", text, title=title, published=published)
 
 
 def html_links(payload: Payload) -> list[Link]:
-    from urllib.parse import urljoin
-
-    found = {urljoin(payload.url or "", a.attr("href") or ""): a.text for a in parse_html(payload).select("a[href]")}
-    return [Link(url, text, False) for url, text in found.items() if url.startswith(("http://", "https://"))]
+    """A target that is linked twice takes its text from the main content, if it is there."""
+    tree = parse_html(payload)
+    base_url = tree.base_url(payload.url or "")
+    anchors = [
+        (anchor, url, _label(anchor))
+        for anchor in tree.select("a[href], area[href]")
+        if not (href := anchor.attr("href") or "#").startswith("#") and is_web_address(url := absolute(href, base_url))
+    ]
+    declared = declarations(tree)
+    content = content_of(visible_body(tree), declared) if anchors else None
+    inside = (
+        {a for a in content.pruned().iter_elements("a") if a.text.strip() or a.closest("p, figure")}
+        if content
+        else set()
+    )
+    links: dict[str, Link] = {}
+    for anchor, url, text in anchors:
+        link, known = Link(url, text, anchor in inside), links.get(url)
+        if known is None or (link.in_content, bool(text)) > (known.in_content, bool(known.text)):
+            links[url] = link
+    return list(links.values())
 
 
 def html_author(payload: Payload) -> str | None:
+    import trafilatura
+
     return trafilatura.extract_metadata(decode(payload)).author
+
+
+def _verdict(payload: Payload, body: Element, content: Content | None, title: str, *, is_dated: bool) -> Verdict | None:
+    if content is None:
+        return verdict_on(Evidence(payload, body, title, [], [], [], is_dated))
+    speaking = content.speaking
+    if content.page.sizes[speaking & content.kept].sum() > MOST_SPEECH:
+        return None
+    speech, chosen = content.texts(speaking), content.texts(speaking & content.kept)
+    return verdict_on(Evidence(payload, body, title, content.headings(), speech, chosen, is_dated))
+
+
+def _second_opinion(payload: Payload, base_url: str) -> str:
+    import trafilatura
+
+    return trafilatura.extract(decode(payload), base_url or None, output_format="markdown", include_links=True) or ""
+
+
+def _label(anchor: Element) -> str:
+    text = " ".join(anchor.text.split())
+    if text:
+        return text
+    described = anchor.select_one("img[alt]") or anchor
+    return " ".join((anchor.attr("aria-label") or described.attr("alt") or anchor.attr("title") or "").split())

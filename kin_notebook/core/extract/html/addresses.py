@@ -1,0 +1,28 @@
+"""Link targets made absolute."""
+
+import re
+from urllib.parse import urljoin
+
+_ORIGIN = re.compile(r"https?://[^/?#\s]+", re.I)
+_IGNORED_IN_URLS = str.maketrans("", "", "\t\r\n")
+
+
+def absolute(href: str, base_url: str) -> str:
+    """Empty if the target is malformed; still relative if there is no base."""
+    href = href.strip()
+    if not href.isprintable():
+        href = href.translate(_IGNORED_IN_URLS)
+    # urljoin would cost as much as the rest of extraction, and most links don't need it.
+    if "/." not in href and "[" not in href:
+        if href.startswith(("https://", "http://")):
+            return href
+        if href.startswith("/") and not href.startswith("//") and (origin := _ORIGIN.match(base_url)):
+            return origin[0] + href
+    try:
+        return urljoin(base_url, href)
+    except ValueError:
+        return ""
+
+
+def is_web_address(url: str) -> bool:
+    return _ORIGIN.match(url) is not None

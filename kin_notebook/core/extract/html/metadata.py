@@ -1,0 +1,51 @@
+"""What a page declares about itself."""
+
+from turbohtml import Document
+
+Declared = dict[str, str]
+
+_SEPARATORS = (" | ", " - ", " – ", " — ", " · ", " • ", " :: ", " » ")
+
+
+def declarations(tree: Document) -> Declared:
+    """The content of each <meta> by its lower-case name, and the <title> under "<title>". The first one counts."""
+    declared: Declared = {}
+    for meta in tree.iter_elements("meta"):
+        name = meta.attr("property") or meta.attr("name") or meta.attr("itemprop")
+        if name and (content := (meta.attr("content") or "").strip()):
+            declared.setdefault(name.lower(), content)
+    if title := tree.select_one("title:not(svg title)"):
+        declared["<title>"] = " ".join(title.text.split())
+    return declared
+
+
+def titles_in(declared: Declared) -> str:
+    return f"{declared.get('<title>', '')} {declared.get('og:title', '')}"
+
+
+def summary_in(declared: Declared) -> str:
+    return declared.get("description") or declared.get("og:description", "")
+
+
+def title_of(tree: Document, declared: Declared) -> str | None:
+    """The headline if the page's titles bear it out, since they often add the site's name to it."""
+    site = declared.get("og:site_name", "")
+    titles = [" ".join(declared.get(name, "").split()) for name in ("citation_title", "og:title", "<title>")]
+    titles = [title for title in titles if title and title != site] or list(filter(None, titles))
+    headlines = [" ".join(heading.text.split()).rstrip("¶# ") for heading in tree.find_all("h1", limit=4)]
+    for headline in sorted(headlines, key=len, reverse=True):
+        if headline and headline != site and any(_leads(headline, title) for title in titles):
+            return headline
+    if not titles:
+        return next(filter(None, headlines), None)
+    title = titles[0]
+    for separator in _SEPARATORS:
+        title = title.removesuffix(separator + site).removeprefix(site + separator) if site else title
+    return title
+
+
+def _leads(headline: str, title: str) -> bool:
+    """Whether the title is this headline, give or take a site's name."""
+    before, found, after = title.casefold().partition(headline.casefold())
+    apart = (not before or before.endswith(_SEPARATORS)) and (not after or after.startswith(_SEPARATORS))
+    return bool(found) and apart and (not before or len(found) > len(before))

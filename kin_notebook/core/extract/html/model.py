@@ -1,0 +1,61 @@
+"""Stage 4: the learned model, which gives each run its chance of being main content.
+
+`model.npz` holds plain arrays. `python -m training CORPUS` rebuilds it; docs/extraction.md credits its data.
+"""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kin_notebook.core.extract.html.features import Features, context_features, run_features, squash
+from kin_notebook.core.extract.html.forest import Forest
+from kin_notebook.core.extract.html.layout import Floats, Layout
+
+MODEL_FILE = Path(__file__).with_name("model.npz")
+# Runs that the first round all but rules out skip the second.
+SECOND_ROUND_FROM = 0.015
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    gram_weights: Floats  # three linear models: an element's name, the names above a run, a run's opening
+    first_round: Forest
+    second_round: Forest
+
+    def chances(self, page: Layout) -> Floats:
+        first_table = table_of(first_features(page, self.gram_weights))
+        chances = squash(self.first_round.score(first_table))
+        open_runs = (chances >= SECOND_ROUND_FROM).nonzero()[0]
+        second_table = np.concatenate([first_table, table_of(context_features(page, chances))]).take(open_runs, 1)
+        chances[open_runs] = squash(self.second_round.score(second_table))
+        return chances
+
+    def save(self, path: Path) -> None:
+        arrays: dict[str, Any] = {
+            f"{name}.{part.name}": getattr(getattr(self, name), part.name)
+            for name in ("first_round", "second_round")
+            for part in fields(Forest)
+        }
+        np.savez_compressed(path, gram_weights=self.gram_weights.astype(np.float16), **arrays)
+
+
+@cache
+def load_model(path: Path) -> Model:
+    with np.load(path, allow_pickle=False) as arrays:
+        first, second = (
+            Forest(*(arrays[f"{name}.{part.name}"] for part in fields(Forest)))
+            for name in ("first_round", "second_round")
+        )
+        return Model(arrays["gram_weights"].astype(np.float32), first, second)
+
+
+def first_features(page: Layout, gram_weights: Floats) -> Features:
+    names, paths, openings = gram_weights
+    return run_features(page, page.names.score(names), page.names.score(paths), page.openings.score(openings))
+
+
+def table_of(features: Features) -> Floats:
+    return np.array(list(features.values()), np.float32)

@@ -1,0 +1,61 @@
+"""Stage 5: from chances to the runs that are kept, and from those to a pruned tree."""
+
+import numpy as np
+from numpy.typing import NDArray
+from turbohtml import Element
+
+from kin_notebook.core.extract.html.layout import Floats, Layout
+from kin_notebook.core.extract.html.outline import BIT, INLINE_TAGS, Outline
+from kin_notebook.core.extract.html.pipe_tables import is_data_table
+
+Mask = NDArray[np.bool_]
+
+_STRUCTURED = frozenset(["table", "thead", "tbody", "tfoot", "tr", "td", "th", "ul", "ol", "li", "pre"])
+
+
+def choose_runs(outline: Outline, page: Layout, chances: Floats) -> Mask:
+    kept = most_likely(page, chances)
+    _keep_tables_whole(outline, page, kept)
+    return kept
+
+
+def most_likely(page: Layout, chances: Floats) -> Mask:
+    """The likeliest runs, as many as give the best expected F1. On a page of doubtful runs, that lowers the bar."""
+    order = np.argsort(-chances, kind="stable")
+    hits = (chances * page.sizes)[order].cumsum()
+    expected = hits / (page.sizes[order].cumsum() + hits[-1])
+    kept: Mask = chances >= chances[order[expected.argmax()]]
+    return kept
+
+
+def prune(outline: Outline, page: Layout, kept: Mask) -> Element:
+    """Take the other runs out of the tree, and return the smallest part of it that holds the rest."""
+    held = page.totals(kept.astype(np.float32))
+    top = int((held == held[0]).nonzero()[0][-1])
+    while top and _needs_its_parent(outline, page, top):
+        top = outline.parents[top]
+    places = np.arange(len(held))
+    for place in ((held == 0) & (held[page.parents] > 0) & (places > top)).nonzero()[0].tolist():
+        # Emptied, not removed: it still parts the text on its two sides.
+        outline.elements[place].clear()
+    loose = ~np.repeat(kept, page.piece_counts) & (held[page.piece_owners] > 0)
+    for piece in loose.nonzero()[0].tolist():
+        outline.pieces[piece].data = " "
+    return outline.elements[top]
+
+
+def _needs_its_parent(outline: Outline, page: Layout, place: int) -> bool:
+    tag = outline.elements[place].tag
+    return tag in _STRUCTURED or tag in INLINE_TAGS or page.end_runs[place] - page.first_runs[place] == 1
+
+
+def _keep_tables_whole(outline: Outline, page: Layout, kept: Mask) -> None:
+    """A table with cells missing would be quietly wrong."""
+    if not (page.settings[kept] & BIT["table"]).any():
+        return
+    for place, name in enumerate(outline.names):
+        if name.startswith("table "):
+            runs = slice(page.first_runs[place], page.end_runs[place])
+            if kept[runs].any() and not kept[runs].all() and is_data_table(outline.elements[place]):
+                sizes = page.sizes[runs]
+                kept[runs] = sizes[kept[runs]].sum() > 0.2 * sizes.sum() or kept.sum() == kept[runs].sum()

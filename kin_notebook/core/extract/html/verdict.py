@@ -1,0 +1,138 @@
+"""Pages that are not what was asked for: bot challenges, shells that scripts fill in, and "not found" notices.
+
+Each test needs the page to have little to say, so an article about such pages is never taken for one.
+"""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from turbohtml import Element
+
+from kin_notebook.core.extract.document import Payload
+from kin_notebook.core.extract.html import wording
+from kin_notebook.core.status import Status
+
+Verdict = tuple[Status, str]
+
+_SAVE_IT = "Open it in a browser, save the page, and pass the file's bytes to extract()"
+_MOUNT_POINTS = (
+    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #app-root, #application, #q-app, #swagger-ui,"
+    " app-root, [ng-view], [ui-view], [data-reactroot]"
+)
+# Limits on the characters that a page says in its own voice.
+_CHALLENGE_WITH_MARKUP = 2000
+_CHALLENGE_BY_WORDING = 600
+_SHELL_WITH_MOUNT_POINT = 100
+_SHELL_BY_WORDING = 40
+_APOLOGY = 1000
+_BARE_NOTICE = 300
+MOST_SPEECH = _CHALLENGE_WITH_MARKUP
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    payload: Payload
+    body: Element
+    title: str  # the <title>
+    headings: list[str]  # the first few, outside the site's furniture
+    speech: list[str]  # the runs outside links, navigation, headers and footers
+    content: list[str]  # those of them that were chosen as main content
+    is_dated: bool
+
+
+def verdict_on(page: Evidence) -> Verdict | None:
+    if sign := _challenge_sign(page):
+        return "challenge", f"the site sent a bot check instead of the page ({sign}). {_SAVE_IT}"
+    if sign := _not_found_sign(page):
+        return "soft_404", f'the page says "{sign}". Check the address, or look for an archived copy'
+    if sign := _shell_sign(page):
+        return "needs_javascript", f"the page is drawn by JavaScript ({sign}). {_SAVE_IT}"
+    return None
+
+
+def _size(runs: list[str]) -> int:
+    # In bytes, which gives scripts that say more with each character their due.
+    return len("".join(runs).encode(errors="replace"))
+
+
+def _parts(title: str) -> list[str]:
+    return [part for part in re.split(r" [-–—|·•»:/]+ |\|", title[:300].replace("’", "'")) if part.strip()]
+
+
+def _challenge_sign(page: Evidence) -> str | None:
+    size = _size(page.speech)
+    if size > _CHALLENGE_WITH_MARKUP or page.is_dated:
+        return None
+    said = " ".join([page.title[:300], *page.speech]).replace("’", "'")
+    demand = re.search(wording.CHALLENGE_DEMAND, said, re.I)
+    parts = [part for line in [page.title, *page.headings[:1]] for part in _parts(line)]
+    heading = next((part for part in parts if re.fullmatch(wording.CHALLENGE_TITLE, part, re.I)), None)
+    for vendor, marks in wording.CHALLENGE_MARKUP.items():
+        # Vendors put some of their scripts on ordinary pages too, and articles quote them.
+        if (demand or heading or size < _SHELL_BY_WORDING) and any(
+            mark in page.payload.body and mark.decode() not in said for mark in marks
+        ):
+            return vendor
+    if demand and heading and size < 2 * _CHALLENGE_BY_WORDING:
+        return f'it says "{demand[0]}"'
+    # A form with a check under it is still a page; a check that comes first and alone is not.
+    if (
+        demand
+        and size < _CHALLENGE_BY_WORDING / 2
+        and len(page.body.select("input[type=email], input[type=password]")) == 0
+    ):
+        return f'it says "{demand[0]}"'
+    return (
+        f'its title is "{heading}"'
+        if heading and size < _SHELL_WITH_MOUNT_POINT and wording.names_bots(heading)
+        else None
+    )
+
+
+def _not_found_sign(page: Evidence) -> str | None:
+    size = _size(page.content)
+    if size > _APOLOGY or page.is_dated or _is_home(page.payload.url):
+        return None
+    lines = [page.title, *page.headings[:2], *page.content[:1]]
+    parts = (part for line in lines for part in [line[:300].replace("’", "'"), *_parts(line)])
+    notice = next((part for part in parts if re.fullmatch(wording.NOT_FOUND, part, re.I)), None)
+    if notice is None:
+        return None
+    said = " ".join(page.content).replace("’", "'")
+    if re.search(wording.EXPLANATION, said, re.I):
+        return None
+    return notice.strip() if size < _BARE_NOTICE or re.search(wording.APOLOGY, said, re.I) else None
+
+
+def _is_home(url: str | None) -> bool:
+    try:
+        parts = urlsplit(url or "")
+    except ValueError:
+        return False
+    return bool(url) and parts.path in ("", "/") and not parts.query
+
+
+def _shell_sign(page: Evidence) -> str | None:
+    if _size(page.speech) > _CHALLENGE_WITH_MARKUP:
+        return None
+    short = [run for run in page.speech if len(run) < 400]
+    notices = {run for run in short if re.search(wording.NEEDS_SCRIPTS, run, re.I)}
+    waits = {run for run in short if re.fullmatch(wording.LOADING, run, re.I)}
+    rest = _size([run for run in page.speech if run not in notices and run not in waits and run != page.title])
+    if rest > _SHELL_WITH_MOUNT_POINT:
+        return None
+    has_scripts = re.search(rb"<script\b(?![^>]{0,200}ld\+json)", page.payload.body, re.I)
+    mounts = page.body.select(_MOUNT_POINTS)[:5]
+    if has_scripts and any(_says_nothing(mount) for mount in mounts) and (rest < _SHELL_BY_WORDING or notices or waits):
+        return "its app container is empty"
+    if notices and rest < _SHELL_BY_WORDING:
+        return "it asks for JavaScript to be turned on"
+    if has_scripts and not rest and (waits or not page.body.text.strip()) and not page.body.find("img"):
+        return "it has scripts and no text"
+    return None
+
+
+def _says_nothing(mount: Element) -> bool:
+    text = " ".join(mount.text.split())
+    return not text or (len(text) < 400 and re.fullmatch(wording.LOADING, text, re.I) is not None)

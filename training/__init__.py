@@ -1,0 +1,1 @@
+"""Rebuilds the HTML model from a corpus folder: `python -m training CORPUS`."""
