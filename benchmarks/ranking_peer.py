@@ -1,4 +1,4 @@
-"""What the ranking benchmarks share: the questions, their metric, and bm25s set up as its README advises."""
+"""What the ranking benchmarks share: the questions, their metric, and bm25s with a stemmer."""
 
 import gzip
 import json
@@ -10,6 +10,8 @@ import Stemmer
 
 STEMMERS = {"en", "de", "es", "ro", "tr", "ru", "el", "ar", "hi"}
 STOP_WORDS = {"en", "de", "es", "ru", "tr"}
+# Its usual pattern can't find the words of these languages.
+TOKENS = {"ja": r"(?=(\w\w))", "zh": r"(?=(\w\w))", "th": r"(?=(\S\S\S))", "hi": r"[\w\u0900-\u0963]{2,}"}
 CHUNK = re.compile(r"\S.{0,498}(?:\S(?=\s|$))|\S.{0,499}", re.DOTALL)
 
 
@@ -20,6 +22,7 @@ class Bm25s:
         self.options = {
             "stemmer": Stemmer.Stemmer(language) if language in STEMMERS else None,
             "stopwords": language if language in STOP_WORDS else None,
+            "token_pattern": TOKENS.get(language, r"(?u)\b\w\w+\b"),
             "show_progress": False,
         }
         self.spans = [(number, *chunk.span()) for number, text in enumerate(texts) for chunk in CHUNK.finditer(text)]

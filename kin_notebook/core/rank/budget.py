@@ -1,18 +1,23 @@
 """Token budgets, in a measure that needs no tokenizer."""
 
 import re
+import string
 from collections.abc import Sequence
 
 _ASCII_PER_TOKEN = 4
+_SIGNS = (string.digits + string.punctuation).encode()
 _UP_TO_SENTENCE_END = re.compile(r".*(?:[.!?؟।][\"'”’)]*(?=\s)|[。！？]|.(?=\n))", re.DOTALL)
 _UP_TO_WORD_END = re.compile(r".*\S(?=\s)", re.DOTALL)
 
 
 def estimate_tokens(text: str) -> int:
-    """A token for four ASCII characters, for two of Greek or Cyrillic, and for one of Chinese, Thai or Hindi."""
-    ascii_count = len(text) if text.isascii() else len(text.encode("ascii", "ignore"))
-    extra_bytes = 0 if text.isascii() else len(text.encode("utf-8", "surrogatepass")) - len(text)
-    return -(-(ascii_count + 2 * extra_bytes) // _ASCII_PER_TOKEN)
+    """A token for four ASCII letters, for two digits, signs or Cyrillic letters, or for one ideograph."""
+    data = text.encode("utf-8", "surrogatepass")
+    extra_bytes = len(data) - len(text)
+    not_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    signs = len(data) - len(data.translate(None, _SIGNS))
+    quarters = len(text) - not_ascii + signs + 2 * extra_bytes
+    return -(-quarters // _ASCII_PER_TOKEN)
 
 
 def fitting_length(text: str, max_tokens: int) -> int:

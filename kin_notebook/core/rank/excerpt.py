@@ -7,7 +7,7 @@ import numpy as np
 
 from kin_notebook.core.rank.budget import estimate_tokens, fitting_length
 from kin_notebook.core.rank.folding import fold
-from kin_notebook.core.rank.matching import match
+from kin_notebook.core.rank.matching import Matches
 from kin_notebook.core.rank.sentences import Span, links_in
 from kin_notebook.core.rank.terms import Terms
 
@@ -18,10 +18,12 @@ def best_excerpt(sentence: str, terms: Terms, max_chars: int, max_tokens: int) -
     """The run of whole words and links that fits and has most of the question, as near its middle as can be."""
     room = min(max_chars, len(sentence) * max_tokens // estimate_tokens(sentence)) or 1
     words = _words(sentence, room)
-    matches = match([fold([sentence[start:end] for start, end in words])], terms)
-    rarity = 1 / np.bincount(matches.terms)[matches.terms]
-    gains = np.bincount(matches.sentences, terms.weights[matches.terms] * rarity, len(words)).tolist()
-    totals = [0.0, *accumulate(gains)]
+    gains = np.zeros(len(words))
+    for found in Matches([fold([sentence[start:end] for start, end in words])], terms).postings():
+        gains += np.bincount(
+            found.sentences, (terms.weights[found.terms] / np.bincount(found.terms)[found.terms]), len(words)
+        )
+    totals = [0.0, *accumulate(gains.tolist())]
     _, first, last = max(
         (round(totals[last + 1] - totals[first], 4), -first, -last) for first, last in _runs(words, room)
     )

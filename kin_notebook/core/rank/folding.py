@@ -18,7 +18,8 @@ _JOINT = f" {DIVIDER:c} "
 _CODE_OF = np.zeros(sys.maxunicode + 1, np.uint16)
 
 _SAME_LETTER = dict(zip("ıςøłđةىیک", "iσoldهييك", strict=True))
-_INVISIBLE = "\u00ad\u0640\u200c\u200d\u2060\ufeff"
+# Joiners, the soft hyphen, Arabic's stretching stroke and Hindi's optional dot.
+_UNSPOKEN = "\u00ad\u0640\u093c\u200c\u200d\u2060\ufeff"
 _FIRST_INDIC = 0x900  # from here on, marks are vowels and not accents
 _SURROGATES = 0xD800
 _THAI_LIKE = ((0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF))  # with Lao, Burmese and Khmer
@@ -74,13 +75,13 @@ def _code(character: str) -> int:
         return DIVIDER
     if character in "\u3099\u309a\uff9e\uff9f" or 0x1100 <= point <= 0x11FF:  # kana and Hangul in pieces
         return _IRREGULAR
-    if character in _INVISIBLE or (category == "Mn" and (point < _FIRST_INDIC or point >= 0xFE00)):
+    if character in _UNSPOKEN or (category == "Mn" and (point < _FIRST_INDIC or point >= 0xFE00)):
         return _SILENT
     if category[0] not in "LNM":
         return SPACE
     if character in "\u0e33\u0eb3":  # NFKC splits this everyday Thai and Lao vowel
         return point
-    plain = _spell_out(character)
+    plain = _spell_out(character).rstrip("\u093c")
     if len(plain) > 1:
         return _IRREGULAR
     if ord(plain) < _FIRST_INDIC or 0x1E00 <= ord(plain) <= 0x1FFF:

@@ -4,6 +4,8 @@ Rarity in the page can't find these: "what" is rare in a report, and so would co
 In a language that is not listed, ranking works from rarity alone.
 """
 
+import re
+
 FUNCTION_WORDS = {
     "English": """a about after all also am an and any are as at be been before being between both but by can could did
         do does during each for from had has have he her his how i if in into is it its many me might much my not of on
@@ -20,15 +22,24 @@ FUNCTION_WORDS = {
         quanto quantos que quem são se um uma""",
     "Italian": """a al che chi come con cosa da dei del della di dove e gli ha i il in l la le lo nel per perché qual
         quale quali quando quante quanti quanto si sono un una""",
-    "Dutch": "aan de een en er het hoe hoeveel in is met op te van voor waar waarom wanneer was wat welk welke wie zijn",
-    "Romanian": "a al ale au care când câte câți ce cine cu cum de din era este fost în la o pe pentru se sunt și un unde",
+    "Dutch": """aan de een en er het hoe hoeveel in is met op te van voor waar waarom wanneer was wat welk welke
+        wie zijn""",
+    "Romanian": """a al ale au care când câte câți ce cine cu cum de din era este fost în la o pe pentru se sunt
+        și un unde""",
     "Polish": "co czy dlaczego do gdzie i ile jak jaka jaki jakie jest kiedy kto która które który na o się są w z",
     "Turkish": "bir bu hangi hangisidir için ile kaç kadar kim kimdir mi nasıl ne neden nedir nerede neydi ve",
     "Vietnamese": "bao các của đã được gì là một nào nhiêu những trong và",
-    "Russian": """был была были было в где для и из к как какая какие каким каких какого какое какой каком когда кто на о
+    "Russian": """был была были было в где для и из к как какая какие каким каких какого какое какой каком когда
+        кто на о
         от по почему с сколько такое у чем что это""",
     "Greek": """από για είναι ένα η ήταν και με μια να ο οι ποια ποιες ποιο ποιοι ποιος πόσα πόσες πόσο πόσοι πότε πού
         πώς σε στη στην στο τα τη την της τι το τον του των""",
     "Arabic": "أي أين إلى التي الذي على عن في كان كانت كم كيف لماذا ما ماذا متى من هل هو هي",
     "Hindi": "और कब कहाँ का कितनी कितने किस किसने की के कैसे को कौन क्या क्यों था थी थे ने पर में से है हैं",
 }
+
+# Chinese, Japanese (where hiragana carries the grammar), Korean and Thai. These still score, but alone match nothing.
+UNSPACED_FUNCTION_WORDS = re.compile(
+    "为什么|什么|怎么|如何|多少|[的是了在吗哪谁何ぁ-ゖ]|무엇|어디|언제|얼마|누구|[입습]니까|인가요"
+    "|อะไร|เท่าไร|เท่าใด|อย่างไร|เมื่อใด|ที่ไหน|ใคร|คือ|ของ|ที่|เป็น|และ"
+)

@@ -35,7 +35,7 @@ class Index:
     ends: NDArray[np.int32]
     paragraphs: NDArray[np.int32]
     headings: NDArray[np.int32]
-    table_rules: NDArray[np.int32]
+    tables: NDArray[np.int32]
     blocks: tuple[Codes, ...]
     byte_count: int  # with the text, which the cache keeps alive
 
@@ -43,16 +43,17 @@ class Index:
 def build_index(source: Source) -> Index:
     text = source.text
     found = outline(text, source.breaks, source.markdown)
-    parts = (found.starts, found.ends, found.paragraphs, found.headings, found.table_rules)
-    starts, ends, paragraphs, headings, table_rules = arrays = [np.asarray(part, np.int32) for part in parts]
+    parts = (found.starts, found.ends, found.paragraphs, found.headings, found.tables)
+    starts, ends, paragraphs, headings, tables = arrays = [np.asarray(part, np.int32) for part in parts]
     edges = [0, *starts.searchsorted(range(BLOCK, len(text), BLOCK)).tolist(), len(starts)]
     blocks = tuple(
         fold([text[start:end] for start, end in zip(found.starts[first:last], found.ends[first:last], strict=True)])
         for first, last in pairwise(edges)
         if first < last
     )
-    byte_count = _ENTRY_OVERHEAD + sys.getsizeof(text) + sum(part.nbytes for part in (*arrays, *blocks))
-    return Index(starts, ends, paragraphs, headings, table_rules, blocks, byte_count)
+    byte_count = _ENTRY_OVERHEAD + sys.getsizeof(text) + sum(part.nbytes for part in arrays)
+    byte_count += sum(block.nbytes for block in blocks)
+    return Index(starts, ends, paragraphs, headings, tables, blocks, byte_count)
 
 
 class IndexCache:

@@ -5,6 +5,7 @@ There is no inverted index: scanning folded text is quicker than building one, a
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,42 +18,62 @@ Numbers = NDArray[np.intp]
 
 _MIX = 0x9E3779B97F4A7C15
 _SLOT_BITS = 15
+_PART = 1 << 18
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
-    # One entry for each sentence:
-    lengths: Numbers
-    sure: NDArray[np.bool_]  # it has most of a word of the question, and not just stray n-grams
-    # One entry for each term that a sentence holds, by term and then by sentence:
+class Postings:
+    """One entry for each term that a sentence holds, by term and then by sentence."""
+
     terms: Numbers
     sentences: Numbers
     counts: Numbers
 
 
-def match(blocks: Iterable[Codes], terms: Terms) -> Matches:
+@dataclass(frozen=True, slots=True)
+class _Packed:
+    """The postings of one batch, in five bytes each: a big table can have most terms in every row."""
+
+    term_starts: Numbers
+    sentences: NDArray[np.int32]
+    counts: NDArray[np.uint8]
+
+
+class Matches:
     """Sentences are numbered across the blocks. There must be a block and a term."""
-    scanners = [_Scanner(terms, length) for length in sorted({len(gram) for gram in terms.grams})]
-    lengths, sure, pairs, counts = [], [], [], []
-    first = 0
-    for codes in _batches(blocks):
-        dividers = np.flatnonzero(codes == DIVIDER)
-        lengths.append(np.append(dividers[1:], len(codes)) - dividers)
-        sure.append(np.zeros(len(dividers), np.bool_))
-        for scanner in scanners:
-            positions, found, starts_word = scanner.scan(codes)
+
+    def __init__(self, blocks: Iterable[Codes], terms: Terms) -> None:
+        scanners = [_Scanner(terms, length) for length in sorted({len(gram) for gram in terms.grams})]
+        self._packs: list[_Packed] = []
+        lengths, sure, first = [], [], 0
+        for codes in _batches(blocks):
+            dividers = np.flatnonzero(codes == DIVIDER)
+            hits = [scanner.scan(codes) for scanner in scanners]
+            positions, found, starts_word = map(np.concatenate, zip(*hits, strict=True))
             sentences = dividers.searchsorted(positions) - 1
-            sure[-1][sentences[starts_word]] = True
-            distinct, repeats = np.unique((found << 32) + sentences + first, return_counts=True)
-            pairs.append(distinct)
-            counts.append(repeats)
-        first += len(dividers)
-    joined = np.concatenate(pairs)
-    order = joined.argsort(kind="stable")
-    joined = joined[order]
-    return Matches(
-        np.concatenate(lengths), np.concatenate(sure), joined >> 32, joined & 0xFFFFFFFF, np.concatenate(counts)[order]
-    )
+            pairs, counts = np.unique((found << 32) + sentences + first, return_counts=True)
+            term_starts = pairs.searchsorted(np.arange(len(terms) + 1) << 32)
+            self._packs.append(_Packed(term_starts, pairs.astype(np.int32), np.minimum(counts, 255).astype(np.uint8)))
+            lengths.append(np.append(dividers[1:], len(codes)) - dividers)
+            sure.append(np.bincount(sentences[starts_word], minlength=len(dividers)) > 0)
+            first += len(dividers)
+        self.lengths: Numbers = np.concatenate(lengths)
+        self.sure: NDArray[np.bool_] = np.concatenate(sure)  # it has a word of the question, not just stray n-grams
+
+    def postings(self) -> Iterator[Postings]:
+        """In parts of a bounded size, each with all the postings of its terms."""
+        totals = np.sum([pack.term_starts for pack in self._packs], axis=0)
+        edges = [0, *(np.flatnonzero(np.diff(totals[:-1] // _PART)) + 1).tolist(), len(totals) - 1]
+        for first, last in pairwise(edges):
+            bounds = [pack.term_starts[first : last + 1] for pack in self._packs]
+            parts = [(pack, slice(bound[0], bound[-1])) for pack, bound in zip(self._packs, bounds, strict=True)]
+            terms = np.repeat(np.tile(np.arange(first, last), len(parts)), np.diff(bounds).ravel())
+            order = terms.argsort(kind="stable")
+            yield Postings(
+                terms[order],
+                np.concatenate([pack.sentences[part] for pack, part in parts], dtype=np.intp)[order],
+                np.concatenate([pack.counts[part] for pack, part in parts], dtype=np.intp)[order],
+            )
 
 
 class _Scanner:

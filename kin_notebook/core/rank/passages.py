@@ -18,8 +18,9 @@ from kin_notebook.core.rank.terms import Terms
 __all__ = ["Passage", "Source", "select_passages"]
 
 # A sentence needs this share of the best score. The bar rises as the selection grows, so a large budget is not padded.
-_FIRST_BAR, _LAST_BAR, _BAR_RISES_OVER = 0.1, 0.45, 8000
+_FIRST_BAR, _LAST_BAR, _BAR_RISES_OVER = 0.08, 0.33, 8000
 _MAX_MISFITS = 30  # sentences passed over for their length before the budget counts as spent
+_STAND_IN = 0.45  # the share of its score that a shorter one needs to take such a sentence's place
 _MAX_GAP = 40  # white space that neighbours are joined across
 
 
@@ -48,11 +49,11 @@ def select_passages(
         return []
     indexes, terms = CACHE.indexes(sources), Terms(question)
     picks: dict[int, _Picks] = {}
-    best, misfits = 0.0, 0
+    best, floor, misfits = 0.0, 0.0, 0
     for source, sentence, score in _ranked(indexes, score_sentences(indexes, terms), max_sources):
         best = best or score
         progress = min(1, (max_chars - budget.chars) / _BAR_RISES_OVER)
-        if score < best * (_FIRST_BAR + (_LAST_BAR - _FIRST_BAR) * progress) or misfits > _MAX_MISFITS:
+        if score < max(floor, best * (_FIRST_BAR + (_LAST_BAR - _FIRST_BAR) * progress)) or misfits > _MAX_MISFITS:
             break
         chosen = picks.get(source) or _Picks(source, sources[source], indexes[source])
         if chosen.add(sentence, score, budget):
@@ -60,7 +61,7 @@ def select_passages(
         elif not picks:
             return [chosen.excerpt(sentence, score, terms, budget)]
         else:
-            misfits += 1
+            floor, misfits = floor or score * _STAND_IN, misfits + 1
     return [passage for chosen in picks.values() for passage in chosen.passages()]
 
 
@@ -100,17 +101,12 @@ class _Picks:
         self._scores: dict[int, float] = {}
 
     def add(self, sentence: int, score: float, budget: _Budget) -> bool:
-        """Take a sentence if it fits, along with the space that joins it to its chosen neighbours."""
-        if sentence in self._scores:
-            return True
-        starts, ends = self._index.starts, self._index.ends
-        start = ends[sentence - 1] if self._joins(sentence - 1, sentence) else starts[sentence]
-        end = starts[sentence + 1] if self._joins(sentence + 1, sentence) else ends[sentence]
-        if not budget.spend(self._text[start:end]):
+        """Take a sentence if it fits, and then what it needs in order to make sense."""
+        if not self._take(sentence, score, budget):
             return False
-        self._scores[sentence] = score
-        for header in self._table_header(sentence):
-            self.add(header, score, budget)
+        for companion in self._companions(sentence):
+            if not self._take(companion, score, budget):
+                break
         return True
 
     def excerpt(self, sentence: int, score: float, terms: Terms, budget: _Budget) -> Passage:
@@ -135,18 +131,37 @@ class _Picks:
             return False
         first = min(neighbour, sentence)
         end, start = int(self._index.ends[first]), int(self._index.starts[first + 1])
-        return start - end <= _MAX_GAP and bisect_right(self._breaks, end - 1) == bisect_right(self._breaks, start)
+        same_page = bisect_right(self._breaks, end - 1) == bisect_right(self._breaks, start)
+        # A passage has one heading, so the next heading starts a new one.
+        return same_page and start - end <= _MAX_GAP and not self._is_heading(first + 1)
 
-    def _table_header(self, sentence: int) -> tuple[int, ...]:
-        """A row's figures mean little without the names of their columns."""
-        rules, starts = self._index.table_rules, self._index.starts
-        if self._text[starts[sentence]] != "|" or not (place := rules.searchsorted(sentence)):
-            return ()
-        rule = int(rules[place - 1])
-        return (rule - 1, rule) if self._text.find("\n\n", starts[rule - 1], starts[sentence]) < 0 else ()
+    def _is_heading(self, sentence: int) -> bool:
+        if self._text[self._index.starts[sentence]] != "#":
+            return False
+        place = bisect_right(self._index.headings, sentence)
+        return bool(place and self._index.headings[place - 1] == sentence)
+
+    def _take(self, sentence: int, score: float, budget: _Budget) -> bool:
+        """The space that joins a sentence to its chosen neighbours is paid for too."""
+        if sentence not in self._scores:
+            starts, ends = self._index.starts, self._index.ends
+            start = ends[sentence - 1] if self._joins(sentence - 1, sentence) else starts[sentence]
+            end = starts[sentence + 1] if self._joins(sentence + 1, sentence) else ends[sentence]
+            if not budget.spend(self._text[start:end]):
+                return False
+            self._scores[sentence] = score
+        return True
+
+    def _companions(self, sentence: int) -> tuple[int, ...]:
+        """A row needs the names of its columns, and a heading needs something under it."""
+        tables = self._index.tables
+        if (place := bisect_right(tables, sentence)) % 2:
+            rule = int(tables[place - 1])
+            return rule - 1, rule
+        return (sentence + 1,) if self._is_heading(sentence) and sentence + 1 < len(self._index.starts) else ()
 
     def _heading(self, sentence: int) -> str | None:
-        place = self._index.headings.searchsorted(sentence, "right")
+        place = bisect_right(self._index.headings, sentence)
         return (plain_heading(self._sentence(self._index.headings[place - 1])) or None) if place else None
 
     def _sentence(self, sentence: int) -> str:

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kin_notebook.core.rank.index import Index
-from kin_notebook.core.rank.matching import Matches, Numbers, match
+from kin_notebook.core.rank.matching import Matches, Numbers, Postings
 from kin_notebook.core.rank.terms import Terms
 
 Scores = NDArray[np.float64]
 
 # What a sentence gets of the scores around it.
-_PREVIOUS, _NEXT, _PARAGRAPH, _HEADING, _SOURCE = 0.35, 0.2, 1.2, 0.25, 0.5
+_PREVIOUS, _NEXT, _PARAGRAPH, _HEADING, _SOURCE = 0.35, 0.2, 1.2, 0.5, 0.5
+_HEADING_REACH = 8  # sentences after which a heading counts for half as much
 _SATURATION, _LENGTH_EFFECT = 1.0, 0.45  # BM25's k1 and b
 _FIRST_MENTION = 0.3  # a text explains a thing where it brings it up
 _USUAL_LENGTH = 150
@@ -27,7 +28,7 @@ def score_sentences(indexes: Sequence[Index], terms: Terms) -> Scores:
     sizes = [len(index.starts) for index in indexes]
     total = sum(sizes)
     blocks = [block for index in indexes for block in index.blocks]
-    if not blocks or not len(terms) or not (matches := match(blocks, terms)).sure.any():
+    if not blocks or not len(terms) or not (matches := Matches(blocks, terms)).sure.any():
         return np.zeros(total)
     firsts = np.cumsum([0, *sizes[:-1]])
     source_of = np.repeat(np.arange(len(indexes)), sizes)
@@ -38,33 +39,46 @@ def score_sentences(indexes: Sequence[Index], terms: Terms) -> Scores:
     has_heading = heading_of >= firsts[source_of]
     same_source = source_of[1:] == source_of[:-1]
 
-    own = _bm25(matches, terms, np.arange(total), source_of)
-    scores = own + _PARAGRAPH * _bm25(matches, terms, paragraph_of, source_of)
+    levels = [np.arange(total), paragraph_of, *([source_of] if len(indexes) > 1 else [])]
+    own, of_paragraph, *of_source = _level_scores(matches, terms, levels, source_of)
+    scores = own + _PARAGRAPH * of_paragraph
     scores[1:] += _PREVIOUS * own[:-1] * same_source
     scores[:-1] += _NEXT * own[1:] * same_source
-    scores += _HEADING * own[heading_of] * has_heading
-    if len(indexes) > 1:
-        scores += _SOURCE * _bm25(matches, terms, source_of, source_of)
+    below_heading = np.arange(total) - heading_of
+    scores += _HEADING * scores[heading_of] * (has_heading & (below_heading > 0)) / (1 + below_heading / _HEADING_REACH)
+    scores += _SOURCE * sum(of_source)
     # A long sentence takes more of the budget, so it has to be a little better.
-    scores /= np.sqrt(np.sqrt(np.sqrt(matches.lengths / _USUAL_LENGTH + 1 / 3)))
+    scores /= np.sqrt(np.sqrt(np.sqrt(np.maximum(matches.lengths / _USUAL_LENGTH, 1 / 2))))
 
     sure = matches.sure
     near = (np.bincount(paragraph_of, sure) > 0)[paragraph_of] | (sure[heading_of] & has_heading)
     near[1:] |= sure[:-1] & same_source
     near[:-1] |= sure[1:] & same_source
-    return np.round(scores * near, 4)
+    scores[~near] = 0
+    return scores.round(4)
 
 
-def _bm25(matches: Matches, terms: Terms, group_of: Numbers, source_of: Numbers) -> Scores:
-    """For each sentence, the score of its group of sentences."""
-    group_lengths = np.bincount(group_of, matches.lengths)
-    heads = _run_starts(matches.terms, group_of[matches.sentences])
-    sentences, term, count = matches.sentences[heads], matches.terms[heads], np.add.reduceat(matches.counts, heads)
+def _level_scores(matches: Matches, terms: Terms, levels: list[Numbers], source_of: Numbers) -> list[Scores]:
+    """For each way of grouping the sentences, the score of each sentence's group."""
+    sizes = [np.bincount(group_of, matches.lengths) for group_of in levels]
+    relative_lengths = [size.astype(np.float64) * (len(size) / int(matches.lengths.sum())) for size in sizes]
+    scores = [np.zeros(len(size)) for size in sizes]
+    for postings in matches.postings():
+        for score, group_of, lengths in zip(scores, levels, relative_lengths, strict=True):
+            score += np.bincount(*_bm25(postings, terms, group_of, lengths, source_of), minlength=len(score))
+    return [score[group_of] for score, group_of in zip(scores, levels, strict=True)]
+
+
+def _bm25(
+    postings: Postings, terms: Terms, group_of: Numbers, relative_lengths: Scores, source_of: Numbers
+) -> tuple[Numbers, Scores]:
+    """Each group that holds a term, and what it gains by that."""
+    heads = _run_starts(postings.terms, group_of[postings.sentences])
+    sentences, term, count = postings.sentences[heads], postings.terms[heads], np.add.reduceat(postings.counts, heads)
     groups = group_of[sentences]
 
-    relative_lengths = group_lengths[groups] * (len(group_lengths) / int(matches.lengths.sum()))
-    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_lengths)
-    weights = terms.weights * _rarity(np.bincount(term, minlength=len(terms)), len(group_lengths))
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_lengths[groups])
+    weights = terms.weights * _rarity(np.bincount(term, minlength=len(terms)), len(relative_lengths))
     gains = weights[term] * count * (1 + _SATURATION) / (count + damping)
 
     debuts = np.zeros(len(term), np.intp)
@@ -72,7 +86,7 @@ def _bm25(matches: Matches, terms: Terms, group_of: Numbers, source_of: Numbers)
     places = np.arange(len(term))
     earlier_mentions = places - np.maximum.accumulate(debuts * places)
     gains *= 1 + _FIRST_MENTION / (1 + earlier_mentions / 2)
-    return np.bincount(groups, gains, len(group_lengths)).astype(np.float64, copy=False)[group_of]
+    return groups, gains
 
 
 def _run_starts(first: Numbers, second: Numbers) -> Numbers:
@@ -84,7 +98,7 @@ def _run_starts(first: Numbers, second: Numbers) -> Numbers:
 
 def _numbered(sentences: Sequence[NDArray[np.int32]], firsts: Numbers) -> Numbers:
     """Sentence numbers within each source, as numbers across all of them."""
-    return np.concatenate(sentences) + np.repeat(firsts, [len(part) for part in sentences])
+    return np.repeat(firsts, [len(part) for part in sentences]) + np.concatenate(sentences, dtype=np.intp)
 
 
 def _rarity(holders: Numbers, total: int) -> Scores:

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -17,14 +17,18 @@ _PIECE = 250  # what anything longer is cut into
 _LONGEST_PARAGRAPH = 1500
 
 _LOWER = "a-zß-öø-ÿα-ωа-я"
-# A line, with the lines that it was only wrapped onto.
-_LINE = re.compile(rf"\S.*(?:(?<=[^\n]{{39}}[^|\n])\n[{_LOWER}].*)*+")
-_CODE_LINE = re.compile(r"\S.*")
+_TINY_LINE = r"[^\s#`~|][^\n`~]{0,22}+$"
+# A few tiny lines together, or one line with the lines that it was only wrapped onto.
+_LINE = re.compile(
+    rf"{_TINY_LINE}(?:\n{{1,2}}{_TINY_LINE}){{1,9}}|\S.*(?:(?<=[^\n]{{39}}[^|\n])\n[{_LOWER}].*)*+", re.MULTILINE
+)
+_CODE_LINES = re.compile(r"\S.*(?:\n.{1,100}+$){0,3}", re.MULTILINE)
+_CLOSING_FENCE = re.compile(r"\n[ \t]*+(`{3,}+|~{3,}+)[ \t\r]*+$", re.MULTILINE)
 _PAGE_MARKER = re.compile(r"\s*\[page [^\]\n]{1,80}\][ \t]*(?:\n|$)")
-_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
-_HEADING = re.compile(r"#{1,6}[ \t]+\S")
-_TABLE_RULE = re.compile(r"\|[ :|]*+-[-:| ]*+")
-_LINK = re.compile(rf"!?\[(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+{LINK_TARGET}")
+_FENCE = re.compile(r"(?:(?:[-*+]|\d{1,3}[.)]) +)?(`{3,}+(?!.*`)|~{3,})")
+_HEADING = re.compile(r"(?<! {4})(?<!\t)#{1,6}[ \t]++\S.*")
+_TABLE_RULE = re.compile(r"\|[ :|]*+-[-:| \r]*+")
+_LINK = re.compile(rf"!?(?<!\\)\[(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+{LINK_TARGET}")
 _SENTENCE_END = re.compile(
     rf"""[.!?؟۔।።։。！？]
     (?: (?<=[。！？]) [」』）”’]*+ ()\s*+
@@ -45,11 +49,11 @@ class Outline:
     ends: "array[int]" = field(default_factory=lambda: array("i"))
     paragraphs: "array[int]" = field(default_factory=lambda: array("i"))  # the first sentence of each
     headings: list[int] = field(default_factory=list)
-    table_rules: list[int] = field(default_factory=list)  # the `|---|` under each table's header
+    tables: list[int] = field(default_factory=list)  # in pairs: the `|---|` under a header, and what follows the rows
 
 
 def outline(text: str, breaks: tuple[int, ...], markdown: bool) -> Outline:
-    """Headings, table rows and lines of code count as sentences. None crosses a break or holds a page marker."""
+    """Headings, table rows and pieces of code count as sentences. None crosses a break or holds a page marker."""
     found = Outline()
     page_starts = {offset for offset in breaks if 0 <= offset < len(text)}
     for start, stop in pairwise(sorted({0, len(text), *page_starts})):
@@ -59,38 +63,66 @@ def outline(text: str, breaks: tuple[int, ...], markdown: bool) -> Outline:
 
 
 def _read_page(found: Outline, text: str, position: int, stop: int, markdown: bool) -> None:
-    starts, ends = found.starts, found.ends
-    fence = ""
+    starts, ends, tables = found.starts, found.ends, found.tables
     paragraph_start = -_LONGEST_PARAGRAPH
-    while line := (_CODE_LINE if fence else _LINE).search(text, position, stop):
+    while line := _LINE.search(text, position, stop):
         start, end = line.span()
-        if start - position > 1 and text.count("\n", position, start) > 1:
+        opener = text[start]
+        after_blank = start - position > 1 and text.count("\n", position, start) > 1
+        if after_blank:
             paragraph_start = -_LONGEST_PARAGRAPH
-        whole = bool(fence)
-        if text[start] == "|":
-            whole = True
-            if not fence and starts and _TABLE_RULE.fullmatch(text, start, end):
-                found.table_rules.append(len(starts))
-        elif markdown and text[start] in "#`~":
-            if (newline := text.find("\n", start, end)) >= 0:
-                end = newline
-            if mark := _FENCE.match(text, start, end):
-                closes = mark.group().startswith(fence) and not text[mark.end() : end].strip()
-                fence = mark.group() if not fence else "" if closes else fence
-            elif not fence and _HEADING.match(text, start, end):
-                whole = True
-                found.headings.append(len(starts))
-                paragraph_start = -_LONGEST_PARAGRAPH
+        if len(tables) % 2 and (after_blank or opener != "|"):
+            tables.append(len(starts))
+        spans: Iterable[Span] | None = None
+        if opener == "|":
+            if starts and not len(tables) % 2 and _TABLE_RULE.fullmatch(text, start, end):
+                tables.append(len(starts))
+            spans = _whole(text, start, end)
+        elif markdown and opener == "#" and (heading := _HEADING.match(text, start, end)):
+            found.headings.append(len(starts))
+            paragraph_start, end = -_LONGEST_PARAGRAPH, heading.end()
+            spans = _whole(text, start, end)
+        elif markdown and opener in "`~-*+123456789" and (fence := _FENCE.match(text, start, end)):
+            end = _end_of_code(text, fence, stop)
+            spans = _code(text, start, end)
         position = end
-        if text[end - 1].isspace():
-            end = start + len(text[start:end].rstrip())
-        is_one = end - start <= (_LONGEST_ROW if whole else _SHORT_LINE)
-        for first, last in ((start, end),) if is_one else _split_line(text, start, end):
+        if spans is None:
+            if text[end - 1].isspace():
+                end = _trimmed(text, start, end)
+            spans = ((start, end),) if end - start <= _SHORT_LINE else _split_line(text, start, end)
+        for first, last in spans:
             if first - paragraph_start >= _LONGEST_PARAGRAPH:
                 paragraph_start = first
                 found.paragraphs.append(len(starts))
             starts.append(first)
             ends.append(last)
+    if len(tables) % 2:
+        tables.append(len(starts))
+
+
+def _trimmed(text: str, start: int, end: int) -> int:
+    return start + len(text[start:end].rstrip())
+
+
+def _whole(text: str, start: int, end: int) -> Iterable[Span]:
+    end = _trimmed(text, start, end)
+    return ((start, end),) if end - start <= _LONGEST_ROW else _split_line(text, start, end)
+
+
+def _end_of_code(text: str, opening: re.Match[str], stop: int) -> int:
+    for closing in _CLOSING_FENCE.finditer(text, opening.end(), stop):
+        if closing[1].startswith(opening[1]):
+            return closing.end(1)
+    return stop
+
+
+def _code(text: str, start: int, end: int) -> Iterator[Span]:
+    """A short block of code stays in one piece, fences and all."""
+    if end - start <= _LONGEST_SENTENCE:
+        yield start, _trimmed(text, start, end)
+    else:
+        for lines in _CODE_LINES.finditer(text, start, end):
+            yield from _whole(text, *lines.span())
 
 
 def _split_line(text: str, start: int, end: int) -> Iterator[Span]:

@@ -9,12 +9,13 @@ from math import ceil, sqrt
 import numpy as np
 
 from kin_notebook.core.rank.folding import UNSPACED_GRAM, fold
-from kin_notebook.core.rank.function_words import FUNCTION_WORDS
+from kin_notebook.core.rank.function_words import FUNCTION_WORDS, UNSPACED_FUNCTION_WORDS
 
 GRAM = 4  # four codes fill a 64-bit integer
 
 _NEVER = 1 << 30
 _UNSPACED_WEIGHT, _IDEOGRAPH_WEIGHT, _PHRASE_WEIGHT = 0.5, 0.25, 0.2
+_ENDING = re.compile(r"(?:ing|ie[sd]|e[sd]|ions?|ly)$")
 _CAPITALS = re.compile(r"\b[A-Z]{2,}\b|(?<=\w )A\b")
 
 _Term = tuple[str, float, int]
@@ -40,7 +41,8 @@ class Terms:
 def _question_terms(question: str) -> Iterator[_Term]:
     words = _words(question)
     # Only the language that fits best has a say: "die" and "war" mean something in English.
-    ignored = max(_function_words(), key=lambda language: len(language.intersection(words)))
+    language, ignored = max(_function_words().items(), key=lambda entry: len(entry[1].intersection(words)))
+    english = language == "English" and (question.isascii() or not ignored.isdisjoint(words))
     # In capitals they are names: WHO, US, IT, vitamin A.
     if not question.isupper():
         ignored -= set(_words(" ".join(_CAPITALS.findall(question))))
@@ -50,31 +52,57 @@ def _question_terms(question: str) -> Iterator[_Term]:
         if length := int(UNSPACED_GRAM[ord(word[0])]):
             yield from _unspaced_terms(word, length)
         elif word not in ignored:
-            yield from _word_terms(word)
+            yield from _word_terms(word, english)
     # N-grams across the space between two words favour the question's own phrases.
     for left, right in pairwise(words):
-        if left not in ignored or right not in ignored:
+        spaced = not (UNSPACED_GRAM[ord(left[0])] and UNSPACED_GRAM[ord(right[0])])
+        if spaced and (left not in ignored or right not in ignored):
             for gram in _grams(f" {left}"[-2:] + " " + f"{right} "[:2], GRAM):
                 yield gram, _PHRASE_WEIGHT, _NEVER
 
 
-def _word_terms(word: str) -> Iterator[_Term]:
+def _word_terms(word: str, english: bool) -> Iterator[_Term]:
     grams = _grams(f" {word} ", GRAM)
-    # Most of a word is that word, inflected or in a compound. A short word or a number has to be whole.
-    if len(word) < GRAM or word.isdecimal():
-        runs = [len(grams)]
-    else:
-        from_start, from_within = max(4, ceil(len(word) * 0.6)), max(5, ceil(len(word) * 0.7))
-        runs = [from_start - 2, *[from_within - 3] * (len(word) - from_within + 1)]
+    runs = _sure_runs(word, english)
     for place, gram in enumerate(grams):
         yield gram, 1 / sqrt(len(grams)), runs[place] if place < len(runs) else _NEVER
+    # "Tax" and "taxes", or "EVs" and "EV", have too few n-grams in common to find each other.
+    if english and len(word) <= 6 and word.isalpha() and len(other := _other_number(word)) > 1:
+        others = _grams(f" {other} ", GRAM)
+        for place, gram in enumerate(others):
+            yield gram, _PHRASE_WEIGHT, _NEVER if place else len(others)
+
+
+def _sure_runs(word: str, english: bool) -> list[int]:
+    """From each of a word's n-grams, how many in a row show the word itself, inflected or in a compound."""
+    if word.isdecimal() or len(word) < (GRAM if word.isascii() else GRAM - 1):
+        return [max(1, len(word) - 1)]
+    # A run of n from the first n-gram, which starts with a space, covers n + 2 letters; from any other, n + 3.
+    if english:
+        stem = len(_ENDING.sub("", word))
+        from_start = max(4, min(ceil(len(word) * 0.75), stem))
+        return [from_start - 2, len(word) - 3] if len(word) > GRAM else [from_start - 2]
+    # Other languages tend to inflect more, and at either end.
+    from_start, from_within = max(3, len(word) // 2 + 1), max(4, ceil(len(word) * 0.6))
+    return [from_start - 2, *[from_within - 3] * (len(word) - from_within + 1)]
+
+
+def _other_number(word: str) -> str:
+    """The English plural of a singular, or the reverse."""
+    for ending, other in (("ies", "y"), ("xes", "x"), ("s", ""), ("x", "xes"), ("ty", "ties")):
+        if word.endswith(ending):
+            return word.removesuffix(ending) + other
+    return word + "s"
 
 
 def _unspaced_terms(run: str, length: int) -> Iterator[_Term]:
-    for gram in _grams(run, length):
-        yield gram, _UNSPACED_WEIGHT, 1 if length == 2 or len(run) <= length else 2
+    yield from ((gram, _UNSPACED_WEIGHT, _NEVER) for gram in _grams(run, length))
     if length == 2:
         yield from ((character, _IDEOGRAPH_WEIGHT, _NEVER) for character in run)
+    pieces = [piece for piece in UNSPACED_FUNCTION_WORDS.split(run) if piece]
+    for piece in [piece for piece in pieces if len(piece) >= length] or pieces or [run]:
+        for gram in _grams(piece, length):
+            yield gram, _IDEOGRAPH_WEIGHT, 1 if length == 2 or len(piece) <= length else 2
 
 
 def _grams(text: str, length: int) -> list[str]:
@@ -86,5 +114,5 @@ def _words(text: str) -> list[str]:
 
 
 @cache
-def _function_words() -> list[frozenset[str]]:
-    return [frozenset(_words(words)) for words in FUNCTION_WORDS.values()]
+def _function_words() -> dict[str, frozenset[str]]:
+    return {language: frozenset(_words(words)) for language, words in FUNCTION_WORDS.items()}
