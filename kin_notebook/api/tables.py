@@ -65,7 +65,7 @@ def _array(column: Column) -> Any:
         return column.values or np.array([], dtype=object)
     whole, with_gaps = _DTYPES[column.type]
     if column.type == "date" or (whole != with_gaps and None in column.values):
-        return pd.array(list(column.values), dtype=with_gaps)
+        return pd.Series(list(column.values), dtype=with_gaps)
     return np.array(column.values, dtype=whole)
 
 

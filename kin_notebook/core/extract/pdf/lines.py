@@ -67,6 +67,10 @@ class TextLayer:
             if found[0] >= "\uf8e5" and _BRACE_PART.fullmatch(found[0]):
                 continue
             line = self.line(*found.span())
+            crammed = len(line.text) > 80 and len(line.text) * line.size > 3 * (line.right - line.left)
+            if crammed and (pieces := self._untangle(line)):
+                lines += pieces
+                continue
             beside = lines and abs(line.baseline - lines[-1].baseline) < 0.6 * max(line.size, lines[-1].size)
             if not (beside and self._absorb(lines[-1], line)):
                 lines.append(line)
@@ -90,7 +94,8 @@ class TextLayer:
         searched = 0
         while figure := _FIGURE.search(text, searched):
             searched = figure.end()
-            self._raise_exponent(line, figure.start(), searched)
+            if self._origin(start + searched - 1, angle)[1] > baseline + 0.2 * size:
+                self._raise_exponent(line, figure.start(), searched)
         return line
 
     def wide_gaps(self, line: Line, first: int, last: int) -> list[tuple[int, float]]:
@@ -101,6 +106,19 @@ class TextLayer:
             if resumes - self._origin(space.start() - 1, line.angle)[0] > 1.7 * line.size:
                 gaps.append((space.end(), resumes))
         return gaps
+
+    def _untangle(self, line: Line) -> list[Line]:
+        """PDFium runs lines together when each overlaps the last in height, as in columns that are out of step."""
+        end = line.start + len(line.text)
+        if self._origin(line.start, line.angle)[1] - self._origin(end - 1, line.angle)[1] < line.size:
+            return []
+        bounds, level = [line.start], self._origin(line.start, line.angle)[1]
+        for space in _WORD_GAP.finditer(self.text, line.start, end):
+            baseline = self._origin(space.end(), line.angle)[1]
+            if level - baseline > 0.1 * line.size:
+                bounds.append(space.end())
+                level = baseline
+        return list(map(self.line, bounds, [*bounds[1:], end]))
 
     def _absorb(self, line: Line, piece: Line) -> bool:
         """PDFium starts a new line at most superscripts and subscripts."""
@@ -122,8 +140,6 @@ class TextLayer:
 
     def _raise_exponent(self, line: Line, start: int, end: int) -> None:
         """Or 10⁶ would read as 106, and 12 with footnote 3 as 123."""
-        if self._origin(line.start + end - 1, line.angle)[1] < line.baseline + 0.2 * line.size:
-            return
         floor = self._origin(line.start + start, line.angle)[1] + 0.2 * line.size
         first = end
         while first > start and self._origin(line.start + first - 1, line.angle)[1] > floor:

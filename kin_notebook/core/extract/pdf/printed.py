@@ -45,7 +45,7 @@ def _margin_numbers(page: list[Line]) -> set[int]:
     if len(lines) > 4:
         for line, neighbour in ((lines[0], lines[1]), (lines[-1], lines[-2])):
             apart = abs(line.baseline - neighbour.baseline) > 1.8 * line.size and len(line.text) < 200
-            found = apart and not _COUNTED_THING.search(line.text) and _NUMBER_IN_HEAD.fullmatch(line.text)
+            found = _NUMBER_IN_HEAD.fullmatch(line.text) if apart and not _COUNTED_THING.search(line.text) else None
             if found and not 1900 < (number := int(found[1] or found[2])) < 2100:
                 numbers.add(number)
     return numbers

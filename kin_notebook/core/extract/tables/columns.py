@@ -32,12 +32,19 @@ def read_columns(grid: Grid) -> list[Column]:
             column, _ = _read_column(column.name, its, settled)
         if marks := _MARK.findall(heading):
             column.marks[-1] = " ".join(marks)
+        if _holds_day_counts(column):
+            grid.notes.append(f"{column.name!r} may count days from 1899-12-30, as spreadsheets store dates.")
         columns.append(column)
     return columns
 
 
 def without_marks(text: str) -> str:
     return _MARK.sub("", text).strip() if MARK_START in text else text
+
+
+def _holds_day_counts(column: Column) -> bool:
+    named = column.type == "integer" and re.search(r"(\b|_)date$", column.name, re.I)
+    return bool(named) and all(day is None or 10_000 < day < 60_000 for day in column.values)
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -94,9 +101,9 @@ def _set_values(column: Column, cells: list[str], text: str, decimal: Decimal | 
     _refuse_codes(column.name, cells)
     if Stored in set(map(type, column.raw)):
         typed = [cell if type(raw) is not Stored else "" for cell, raw in zip(cells, column.raw, strict=True)]
-        if any(typed) and read_numbers(typed).proves == ",":
+        decimal = (read_numbers(typed).proves if any(typed) else None) or "."
+        if decimal == "," and any(type(raw) is Stored and "." in raw for raw in column.raw):
             raise NoSingleReadingError("it mixes stored numbers with text that has decimal commas")
-        decimal = "."
     numbers = read_numbers(cells, decimal)
     column.type, column.values, column.unit = "integer" if numbers.whole else "float", numbers.values, numbers.unit
     for row, found in marks.items():

@@ -30,7 +30,7 @@ def read_dates(cells: Sequence[str]) -> list[datetime | None]:
     distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING]
     readings, furthest = [], 0
     for form in _FORMS:
-        reading = {}
+        reading: dict[str, datetime] = {}
         for cell in distinct:
             if not (moment := _read(form, cell)):
                 furthest = max(furthest, len(reading))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from functools import partial
 from itertools import islice
 
 from kin_notebook.core.extract.tables.grid import MAX_CELLS, Grid, RefusedTableError, Row
@@ -60,15 +61,15 @@ def _separator(sample: str) -> tuple[str, bool]:
 
 
 def _rows(text: str, separator: str) -> list[Row]:
-    def reader(**options: int) -> "csv.Reader":
-        return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, **options)
-
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     rows: list[Row] = []
     try:
-        rows.extend(map(tuple, reader(strict=True)))
+        rows.extend(map(tuple, reader(io.StringIO(text, newline=None), strict=True)))
     except csv.Error:
         # Stray quotes are harmless as long as none of them swallows a line end.
-        lenient = reader(quoting=csv.QUOTE_NONE) if separator == "\t" else reader()
+        lenient = reader(
+            io.StringIO(text, newline=None), quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+        )
         failed_at, rows = len(rows) + 1, list(map(tuple, lenient))
         if lenient.line_num != len(rows) or "\n" in "".join(rows[-1]):
             raise RefusedTableError(f"a quotation mark in row {failed_at} of the file is never closed") from None

@@ -44,8 +44,11 @@ def html_grids(payload: Payload) -> list[Grid]:
             spare //= 2  # or a page of such tables would cost the whole allowance for each
             continue
         spare -= added
-        if grid:
-            grid.caption = caption if _child(element, "caption") else grid.caption or caption
+        if grid and not _is_calendar(grid):
+            if grid.caption and _child(element, "caption"):
+                grid.notes.insert(0, grid.caption)
+                grid.caption = None
+            grid.caption = grid.caption or caption
             grids.append(grid)
     return grids
 
@@ -122,7 +125,7 @@ def _grid(rows: list[_Row], spare: int) -> tuple[Grid | None, int]:
     top = next((n for n, (_, _, is_banner) in enumerate(lines) if not is_banner), 0)
     if top:
         grid.caption = " ".join(without_marks(lines[0][1][0]).split())
-        grid.notes[:0] = [without_marks(texts[0]) for _, texts, _ in lines[:top]]
+        grid.notes[:0] = [without_marks(texts[0]) for _, texts, _ in lines[1:top]]
         del lines[:top]
     # A banner inside the table names a group of rows. It is not a value of every column.
     body: list[Row] = [[texts[0], *[""] * (len(texts) - 1)] if is_banner else texts for _, texts, is_banner in lines]
@@ -165,6 +168,13 @@ def _place(rows: list[_Row], room: int) -> list[list[tuple[int, int, str]]]:
 def _span(value: str | None) -> int:
     found = value and _SPAN.match(value)
     return int(found[1]) if found else 1
+
+
+def _is_calendar(grid: Grid) -> bool:
+    if len(grid.names) not in (7, 8) or not 4 <= len(grid.rows) <= 7:
+        return False
+    days = " ".join(cell.lstrip("0") for row in grid.rows for cell in row[-7:])
+    return " ".join(map(str, range(1, 29))) in days
 
 
 def _is_bold(row: _Row) -> bool:

@@ -11,6 +11,7 @@ _UNSEEN = frozenset(["script", "style", "template", "noscript", "svg", "select",
 _BLOCKS = frozenset(["br", "hr", "p", "div", "li", "dt", "dd", "tr", "td", "th", "pre", "h1", "h2", "h3", "h4", "h5"])
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDING_CLASS = re.compile(r"(^|\s)(sortkey|sr-only|visually-hidden|katex-html|mw-editsection)(\s|$)")
+_RAISING = re.compile(r"\b(sup|super|superscript|footnote|fn|cents|fraction)\b", re.I)
 _ENDING = re.compile(r"st|nd|rd|th|er|re|ère|ème|nde|tm|sm|[®™©°ºª+]", re.I)
 _MARK = re.compile(r"[\[(].{1,30}[\])]|[*†‡§¶#]+|\w{1,2}\)?(, ?\w{1,2})*")
 # A power follows 2, 10, a variable or a unit; cents follow a price.
@@ -44,14 +45,14 @@ def cell_text(cell: Element) -> str:
         elif isinstance(node, Text):
             parts.append(node.text)
         elif isinstance(node, Element) and (tag := node.tag) not in _UNSEEN and not is_hidden(node):
-            if tag == "sup":
+            if tag == "sup" or (parts and parts[-1][-1:].isdigit() and _looks_raised(node)):
                 parts.append(_superscript(node, "".join(parts[-4:])[-20:]))
             elif tag == "img":
                 pictures.append(node.attr("alt") or "")
             elif tag == "math" and (formula := node.attr("alttext")):
                 parts.append(formula)
             elif tag in ("s", "del", "strike"):  # an old price beside the new one
-                parts.append(f" ~~{node.text}~~ " if node.text.strip() else "")
+                parts.append(f" ~~{node.text.strip()}~~ " if node.text.strip() else "")
             else:
                 if tag in _BLOCKS:
                     parts.append("\0")
@@ -63,6 +64,12 @@ def cell_text(cell: Element) -> str:
     return "\n".join(filter(None, lines)) or " ".join(" ".join(pictures).split())
 
 
+def _looks_raised(element: Element) -> bool:
+    """After a figure, a mark that only a style raises would otherwise become its last digit."""
+    is_reference = (element.attr("href") or "").startswith("#") and len(element.text) < 8
+    return is_reference or bool(_RAISING.search(f"{element.attr('class')} {element.attr('style')}"))
+
+
 def _superscript(element: Element, before: str) -> str:
     text = " ".join(element.text.split())
     if not text or _ENDING.fullmatch(text) or not before.strip("\0 \n\t"):
@@ -71,6 +78,7 @@ def _superscript(element: Element, before: str) -> str:
     linked = element.select_one("a[href]") or element.closest("a[href^='#']")
     is_power = text[0].isalnum() and _BASE.search(before)
     is_cents = len(text) == 2 and text.isdigit() and _PRICE.search(before)
-    if linked or (_MARK.fullmatch(text) and not (is_power or is_cents)):
+    is_numerator = element.next_sibling is not None and element.next_sibling.text.startswith(("/", "⁄"))
+    if linked or (_MARK.fullmatch(text) and not (is_power or is_cents or is_numerator)):
         return f"{MARK_START}{text}{MARK_END}"
     return raised(text) or f"^{text}"

@@ -58,6 +58,7 @@ def header_rows(rows: Sequence[Row], *, assume: bool) -> int:
 def column_names(rows: Sequence[Row], count: int, *, spread: bool = True) -> list[str]:
     """Joins the header rows. With `spread`, a group's name also covers the blank cells to its right."""
     header = [[cell.strip() for cell in row] for row in rows[:count]]
+    header[1:] = [[cell if cell.strip("-–—") else "" for cell in row] for row in header[1:]]  # a dash for no unit
     if spread and count > 1 and all(header[-1][1:]):
         for row in header[:-1]:
             for n in range(1, len(row)):
@@ -76,7 +77,8 @@ def _start(rows: Sequence[Row], kept: list[int]) -> int:
     for n, row in enumerate(head[:-1]):
         filled, reach = _filled(row), extents[n] - margin
         apart = kept[n + 1] > kept[n] + 1
-        alone = width > 1 and len(set(filled)) == 1 and (reach == 1 or len(filled) > 1 or apart or width > 2)
+        merged = len(set(filled)) == 1 < len(filled) and (apart or _is_label(head[n + 1][extents[n + 1] - 1]))
+        alone = width > 1 and (merged or (len(filled) == 1 and (reach == 1 or apart or width > 2)))
         comment = filled[0].startswith("#") and (reach != width or _filled(head[n + 1])[0].startswith("# "))
         detail = reach < width and (2 * reach <= width or apart or filled[0].endswith(":"))
         # A row of group names has gaps, where a line of details starts at the margin and has none.
@@ -124,7 +126,9 @@ def _continues_header(above: Row, row: Row, figures: list[int]) -> bool:
     if grouped and all(under) and all(_is_label(cell) or _YEAR.fullmatch(cell) for cell in under):
         return any(map(_is_label, under)) or len(under) > 1
     words = [cell for n, cell in enumerate(row) if n not in figures]
-    units = any(map(_is_label, under)) and not any(map(_is_figure, under))
+    units = not any(map(_is_figure, under)) and (
+        any(map(_is_label, under)) or (set(row) == {"-"} and len(figures) < len(row))
+    )
     return units and all(
         cell.lower() in MISSING or cell[0] in "([" or cell.lower() in ("unit", "units") for cell in words
     )

@@ -45,7 +45,7 @@ class NoSingleReadingError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Numbers:
-    values: list[int | None] | list[float | None]
+    values: Sequence[float | None]
     whole: bool
     unit: str | None
     proves: Decimal | None  # the decimal mark, if the column itself rules out the other
@@ -103,10 +103,11 @@ def read_numbers(cells: Sequence[str], decimal: Decimal | None = None) -> Number
         comma = next(shape for shape in forms if shape not in points)
         raise NoSingleReadingError(f"{example(point)} and {example(comma)} use points and commas in opposite ways")
     proves = possible[0] if len(possible) == 1 else None
-    if marked and not (proves or decimal):
+    if marked and not (proves or decimal) and not _is_price_in_thousands(forms[marked[0]]):
         mark = "." if "." in marked[0] else ","
         raise NoSingleReadingError(
-            f"the {mark!r} of {example(marked[0])} may mark thousands or decimals, and no other value settles it"
+            f"the {mark!r} of {example(marked[0])} may mark thousands or decimals, and no other value settles it; "
+            f"if thousands, use pd.to_numeric(column.str.replace({mark!r}, ''))"
         )
     decimal = proves or decimal or "."
 
@@ -121,17 +122,20 @@ def read_numbers(cells: Sequence[str], decimal: Decimal | None = None) -> Number
         text = text.replace(extra, "") if extra else text
     plain = text.replace(",", ".").split("\n")
     convert = int if whole else float
-    values: list[int | None] | list[float | None]
+    values: Sequence[float | None]
     if absent:
         values = [None if shape in absent else convert(cell) for cell, shape in zip(plain, shapes, strict=True)]
     else:
         values = list(map(convert, plain))
     for shape, found in forms.items():
-        if len(found["exponent"] or "") > 3 and any(
-            its == shape and value in (math.inf, -math.inf) for its, value in zip(shapes, values, strict=True)
-        ):
-            raise NoSingleReadingError(f"{example(shape)} is too large for a float")
+        if len(found["exponent"] or "") > 3:
+            _check_range([cell for cell, its in zip(plain, shapes, strict=True) if its == shape])
     return Numbers(values, whole, unit, proves)
+
+
+def _is_price_in_thousands(form: re.Match[str]) -> bool:
+    """Nobody who writes $9,000 means nine dollars."""
+    return form["before"] in ("$", "US$", "£", "¥", "₹", "₩") and "," in form["digits"]
 
 
 def _plain(text: str) -> str:
@@ -148,6 +152,14 @@ def _shapes(text: str) -> list[str]:
     if re.search(_UNIT, text[:4096]):
         data = re.sub(rb"((?:[$%]|[\x80-\xff]) ?[-+]?)0", b"\\1\0", data)
     return data[1:].translate(_NINES).decode().split("\n")
+
+
+def _check_range(cells: list[str]) -> None:
+    for cell in cells:
+        if math.isinf(float(cell)):
+            raise NoSingleReadingError(f"{cell[:40]!r} is too large for a float")
+        if not float(cell) and float(cell.lower().partition("e")[0]):
+            raise NoSingleReadingError(f"{cell[:40]!r} is too small for a float")
 
 
 def _check_exact(cells: list[str], decimal: Decimal, whole: bool) -> None:

@@ -17,7 +17,7 @@ _DEEPEST = 4  # how far down a list of records is sought, and how far a record i
 
 
 def opens_as_json(text: str) -> bool:
-    return bool(re.match(r'\{\s*["}]|\[\s*[\[{]', text[_skip(text, 0) :][:4096]))
+    return bool(re.match(r'\{\s*["}]|\[\s*(\{|\[\s*["\d\[{n-]|\[\s*\Z|\[\s*\])', text[_skip(text, 0) :][:4096]))
 
 
 def record_grids(text: str) -> list[Grid]:

@@ -1,9 +1,10 @@
 """XLSX workbooks, as tables and as text."""
 
 import io
+import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -11,20 +12,33 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from kin_notebook.core.extract.document import Document, Payload
 from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Stored
 from kin_notebook.core.extract.tables.layout import arrange
-from kin_notebook.core.extract.tables.workbook_limits import check_workbook
+from kin_notebook.core.extract.tables.workbook_limits import checked_sheets
+from kin_notebook.core.status import Status
+
+_FORMULA_WITHOUT_VALUE = re.compile(rb"<c (?![^<>]*t=\"str\")[^<>]*+><f[^<]*+</f>(<v ?/>|<v></v>)?</c>")
+_UNCALCULATED = "Some cells are blank because their formulae were never calculated: open and save the workbook."
 
 
 class DamagedWorkbookError(RefusedTableError):
     pass
 
 
+@dataclass(slots=True)
+class _Sheet:
+    name: str
+    rows: list[list[str]]
+    source: CalamineSheet
+
+
 def workbook_grids(payload: Payload) -> list[Grid]:
     """One for each sheet that holds a table. A sheet of a few remarks is not one, unless there is nothing else."""
+    sheets, gaps = _load(payload)
     grids = []
-    for name, sheet, rows in _sheets(payload):
-        _fill_merged(sheet, rows)
-        grid, _ = arrange(rows)
-        grid.caption = f"{name}: {grid.caption}" if grid.caption else name
+    for sheet in sheets:
+        _fill_merged(sheet.source, sheet.rows)
+        grid, _ = arrange(sheet.rows)
+        grid.caption = f"{sheet.name}: {grid.caption}" if grid.caption else sheet.name
+        grid.notes += gaps
         grids.append(grid)
     return [grid for grid in grids if len(grid.names) > 1 or len(grid.rows) > 5] or grids
 
@@ -32,34 +46,41 @@ def workbook_grids(payload: Payload) -> list[Grid]:
 def read_workbook(payload: Payload) -> Document:
     """Each sheet under its name, with tabs between the cells of a row."""
     try:
-        sheets = [
-            "\n".join([f"[sheet {name}]", *("\t".join(map(_one_line, row)).rstrip() for row in rows if any(row))])
-            for name, _, rows in _sheets(payload)
-        ]
+        sheets, gaps = _load(payload)
     except RefusedTableError as problem:
-        status = "unsupported" if isinstance(problem, DamagedWorkbookError) else "too_large"
+        status: Status = "unsupported" if isinstance(problem, DamagedWorkbookError) else "too_large"
         return Document("text", status=status, error=str(problem))
-    return Document("text", "\n\n".join(sheets)) if sheets else Document("text", "", "no_text", "the workbook is empty")
+    if not sheets:
+        return Document("text", status="no_text", error="the workbook has no values")
+    texts = (
+        "\n".join(
+            [f"[sheet {sheet.name}]", *("\t".join(map(_one_line, row)).rstrip() for row in sheet.rows if any(row))]
+        )
+        for sheet in sheets
+    )
+    return Document("text", "\n\n".join(texts), gaps=gaps)
 
 
-def _sheets(payload: Payload) -> Iterator[tuple[str, CalamineSheet, list[list[str]]]]:
+def _load(payload: Payload) -> tuple[list[_Sheet], tuple[str, ...]]:
+    """The sheets that hold values, and what they lack."""
     if payload.cut:
         raise RefusedTableError("the workbook is larger than the download cap, and part of one can't be read")
+    sheets = []
     try:
-        check_workbook(payload.body)
+        uncalculated = any(
+            b"</f>" in xml and _FORMULA_WITHOUT_VALUE.search(xml) for xml in checked_sheets(payload.body)
+        )
         with CalamineWorkbook.from_filelike(io.BytesIO(payload.body)) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
-                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
-                    rows = [list(map(_text, row)) for row in sheet.to_python(preserve_errors=True)]
+                    source = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+                    rows = [list(map(_text, row)) for row in source.to_python(preserve_errors=True)]
+                    hidden = "" if about.visible == SheetVisibleEnum.Visible else " (hidden)"
                     if any(cell.strip() for row in rows for cell in row):
-                        yield (
-                            about.name + ("" if about.visible == SheetVisibleEnum.Visible else " (hidden)"),
-                            sheet,
-                            rows,
-                        )
+                        sheets.append(_Sheet(about.name + hidden, rows, source))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as problem:
         raise DamagedWorkbookError(f"the workbook is damaged and can't be opened ({problem})") from None
+    return sheets, (_UNCALCULATED,) if uncalculated else ()
 
 
 def _text(value: object) -> str:

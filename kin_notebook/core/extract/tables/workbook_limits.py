@@ -16,11 +16,13 @@ _UNUSUAL_CELL = re.compile(rb'<c(?! r="[A-Z]{1,3}\d{1,7}")[\s>/]')
 _ANY_REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
 
 
-def check_workbook(body: bytes) -> None:
-    room, area, longest, lengths = MAX_UNPACKED, 0, 0, list[int]()
+def checked_sheets(body: bytes) -> list[bytes]:
+    """The XML of each sheet, if the workbook is within the limits."""
+    room, area = MAX_UNPACKED, 0
+    lengths: list[int] = []
     sheets = []
     with zipfile.ZipFile(io.BytesIO(body)) as archive:
-        parts = [part for part in archive.infolist() if "/media/" not in part.filename]
+        parts = archive.infolist()
         if sum(part.file_size for part in parts) > room:
             raise _too_large()
         for part in parts:
@@ -29,20 +31,20 @@ def check_workbook(body: bytes) -> None:
                 xml = stream.read(room + 1)
             if (room := room - len(xml)) < 0:
                 raise _too_large()
-            if re.search(rb":(sheetData|sst)\b", xml[:65536]):
+            if b":sheetData" in xml or b":sst" in xml:
                 xml = _PREFIX.sub(rb"<\1", xml)
             if b"<sheetData" in xml:
                 area += _area(xml)
                 sheets.append(xml)
             elif b"<sst" in xml:
                 lengths = [len(item) for item in xml.split(b"</si>")]
-                longest = max(lengths)
     if area > MAX_WORKBOOK_CELLS:
         raise RefusedTableError(f"the workbook has {area:,} cells, past the limit of {MAX_WORKBOOK_CELLS:,}")
-    if longest * area > MAX_UNPACKED:  # a shared string is copied into each cell that uses it
+    if max(lengths, default=0) * area > MAX_UNPACKED:  # a shared string is copied into each cell that uses it
         uses = Counter(n for xml in sheets for n in re.findall(rb"""["']s["'][^<>]*+>\s*<v>(\d{1,9})<""", xml))
         if sum(lengths[int(n)] * count for n, count in uses.items() if int(n) < len(lengths)) > MAX_UNPACKED:
             raise _too_large()
+    return sheets
 
 
 def _area(xml: bytes) -> int:
