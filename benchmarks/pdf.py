@@ -8,6 +8,7 @@ import json
 import re
 import time
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from statistics import mean, median
 
@@ -75,7 +76,7 @@ def main():
                 print("{}: Levenshtein ratio {:.3f}, pypdfium2 {:.3f}".format(entry["file"], *ratios))
     print("4-gram recall {:.4f}, pypdfium2 {:.4f}".format(*map(mean, zip(*recalls, strict=True))))
     print(f"{'files':12}{'our CPU ms':>12}{'pypdfium2':>11}{'CPU ratio':>11}{'wall ratio':>12}{'worst file':>12}")
-    for name, rows in [*times.items(), ("all", [row for rows in times.values() for row in rows])]:
+    for name, rows in [*times.items(), ("all", list(chain(*times.values())))]:
         our_wall, bare_wall, our_cpu, bare_cpu = map(mean, zip(*rows, strict=True))
         print(
             f"{f'{name} ({len(rows)})':12}{1000 * our_cpu:12.1f}{1000 * bare_cpu:11.1f}{our_cpu / bare_cpu:11.2f}"

@@ -9,6 +9,7 @@ import io
 import random
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -44,6 +45,10 @@ def read_html(body):
         return pd.read_html(io.BytesIO(body), flavor="lxml", encoding="utf-8")
     except (ValueError, IndexError):
         return []
+
+
+def read_excel(body, engine):
+    return pd.read_excel(io.BytesIO(body), engine=engine)
 
 
 def verdict(column, cells, meant):
@@ -103,7 +108,8 @@ def main():
     body = made_up(50_000).to_json(orient="records").encode()
     print_times("JSON, 50,000 rows", [body], "application/json", lambda body: pd.read_json(io.BytesIO(body)))
     made_up(10_000).to_excel(workbook := io.BytesIO(), index=False)
-    print_times("XLSX, 10,000 rows", [workbook.getvalue()], None, lambda body: pd.read_excel(io.BytesIO(body)))
+    for engine in ("openpyxl", "calamine"):
+        print_times(f"XLSX, 10,000 rows ({engine})", [workbook.getvalue()], None, partial(read_excel, engine=engine))
 
 
 if __name__ == "__main__":

@@ -36,6 +36,11 @@ class Grid:
     error: str | None = None
 
 
+def copy_cost(text: str) -> int:
+    """How many cells it counts as to repeat this text in one more."""
+    return 1 + len(text) // 50
+
+
 def check_size(rows: int, columns: int, given: int) -> None:
     """`given` counts the cells that the source spells out."""
     size = f"{rows:,} rows by {columns:,} columns"

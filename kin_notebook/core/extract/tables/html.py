@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cache
 
 from turbohtml import Element
 
 from kin_notebook.core.extract.document import Payload
 from kin_notebook.core.extract.html.tree import parse_html
 from kin_notebook.core.extract.tables.columns import without_marks
-from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Row, check_size
+from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Row, check_size, copy_cost
 from kin_notebook.core.extract.tables.html_cells import cell_text, is_hidden
 from kin_notebook.core.extract.tables.layout import column_names, header_rows
 
 _SPAN = re.compile(r"\s*\+?0*(\d{1,6})")
+_LONGEST_CAPTION = 1000
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SECTION_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 _FURNITURE = "nav, [role=navigation], .navbox"
@@ -29,6 +31,7 @@ class _Row:
 
 def html_grids(payload: Payload) -> list[Grid]:
     grids, heading, spare = [], None, SPARE_CELLS
+    words = cache(_caption_words)  # many tables may share one heading or figure
     for element in parse_html(payload).select("table, " + ", ".join(_HEADINGS)):
         if element.tag != "table":
             heading = element
@@ -36,7 +39,8 @@ def html_grids(payload: Payload) -> list[Grid]:
         rows = _rows(element)
         if _is_layout(element, rows):
             continue
-        caption = _caption(element, heading)
+        own, figure = _child(element, "caption"), element.closest("figure")
+        caption = words(own) or words(figure) or element.attr("aria-label") or words(heading)
         try:
             grid, added = _grid(rows, spare)
         except RefusedTableError as problem:
@@ -45,10 +49,10 @@ def html_grids(payload: Payload) -> list[Grid]:
             continue
         spare -= added
         if grid and not _is_calendar(grid):
-            if grid.caption and _child(element, "caption"):
+            if grid.caption and own:
                 grid.notes.insert(0, grid.caption)
                 grid.caption = None
-            grid.caption = grid.caption or caption
+            grid.caption = grid.caption or caption or None
             grids.append(grid)
     return grids
 
@@ -89,11 +93,10 @@ def _is_layout(table: Element, rows: list[_Row]) -> bool:
     return max(max(row, default=0) for row in lengths) > 1500 or linked > 0.9 * sum(map(sum, lengths))
 
 
-def _caption(table: Element, heading: Element | None) -> str | None:
-    figure = table.closest("figure")
-    source = _child(table, "caption") or (figure and figure.select_one("figcaption"))
-    text = cell_text(source) if source else table.attr("aria-label") or (cell_text(heading) if heading else "")
-    return " ".join(without_marks(text).split()) or None
+def _caption_words(source: Element | None) -> str | None:
+    if source is not None and source.tag == "figure":
+        source = _child(source, "figcaption")
+    return None if source is None else " ".join(without_marks(cell_text(source)).split())[:_LONGEST_CAPTION]
 
 
 def _grid(rows: list[_Row], spare: int) -> tuple[Grid | None, int]:
@@ -147,21 +150,28 @@ def _place(rows: list[_Row], room: int) -> list[list[tuple[int, int, str]]]:
     placed = []
     hanging: list[tuple[int, int, str, int]] = []  # cells from above, with the row that they end before
     for number, row in enumerate(rows):
-        hanging = sorted(cell for cell in hanging if cell[3] > number)
-        if (room := room - len(hanging)) < 0:
-            raise _too_many_spans()
-        spans = [cell[:3] for cell in hanging]
+        spans = []
+        if hanging:
+            hanging = sorted(cell for cell in hanging if cell[3] > number)
+            if (room := room - sum(copy_cost(cell[2]) for cell in hanging)) < 0:
+                break
+            spans = [cell[:3] for cell in hanging]
         column, passed, inherited = 0, 0, len(spans)
         for cell in row.cells:
             while passed < inherited and spans[passed][0] <= column:
                 column = max(column, spans[passed][1])
                 passed += 1
-            span = (column, column + (min(_span(cell.attr("colspan")), 1000) or 1), cell_text(cell))
+            across, down = (_span(cell.attr("colspan")), _span(cell.attr("rowspan"))) if cell.attrs else (1, 1)
+            span = (column, column + (min(across, 1000) or 1), cell_text(cell))
             spans.append(span)
+            if across > 1 and len(row.cells) > 1:
+                room -= (span[1] - column) * (copy_cost(span[2]) - 1)
             column = span[1]
-            if (down := _span(cell.attr("rowspan"))) != 1:
+            if down != 1:
                 hanging.append((*span, min(number + down, row.section_end) if down else row.section_end))
         placed.append(spans)
+    if room < 0:
+        raise _too_many_spans()
     return placed
 
 

@@ -127,7 +127,7 @@ def _continues_header(above: Row, row: Row, figures: list[int]) -> bool:
         return any(map(_is_label, under)) or len(under) > 1
     words = [cell for n, cell in enumerate(row) if n not in figures]
     units = not any(map(_is_figure, under)) and (
-        any(map(_is_label, under)) or (set(row) == {"-"} and len(figures) < len(row))
+        any(map(_is_label, under)) or (set(row) <= {"", "-"} and len(figures) < len(row))
     )
     return units and all(
         cell.lower() in MISSING or cell[0] in "([" or cell.lower() in ("unit", "units") for cell in words

@@ -10,7 +10,7 @@ from datetime import datetime
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from kin_notebook.core.extract.document import Document, Payload
-from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Stored
+from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Stored, copy_cost
 from kin_notebook.core.extract.tables.layout import arrange
 from kin_notebook.core.extract.tables.workbook_limits import checked_sheets
 from kin_notebook.core.status import Status
@@ -106,7 +106,9 @@ def _fill_merged(sheet: CalamineSheet, rows: list[list[str]]) -> None:
         down = range(first_row - top, min(last_row - top + 1, len(rows)))
         across = range(first_column - left, min(last_column - left + 1, len(rows[0])))
         if down and across and down.start >= 0 and across.start >= 0:
-            if (room := room - len(down) * len(across)) < 0:
-                raise RefusedTableError("the sheet's merged cells overlap")
+            if (room := room - len(down) * len(across) * copy_cost(rows[down.start][across.start])) < 0:
+                raise RefusedTableError(
+                    f"merged cells would add more than the limit of {SPARE_CELLS:,} cells to a sheet"
+                )
             for row in down:
                 rows[row][across.start : across.stop] = [rows[down.start][across.start]] * len(across)
