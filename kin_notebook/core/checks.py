@@ -1,0 +1,38 @@
+"""Checks of a caller's arguments, made before any request."""
+
+from collections.abc import Iterable
+from numbers import Integral
+
+from kin_notebook.core.errors import UsageError
+
+MAX_QUERY_CHARS = 400
+MAX_QUERY_WORDS = 50
+
+
+def check_query(name: str, text: object) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise UsageError(f"{name} must be some text, not {text!r:.60}.")
+    text = text.strip()
+    if len(text) > MAX_QUERY_CHARS:
+        raise UsageError(f"{name} has {len(text):,} characters; the most is {MAX_QUERY_CHARS}.")
+    if len(text.split()) > MAX_QUERY_WORDS:
+        raise UsageError(f"{name} has {len(text.split())} words; the most is {MAX_QUERY_WORDS}.")
+    return text
+
+
+def check_int(name: str, value: object, low: int, high: int | None = None) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if low <= number and (high is None or number <= high):
+            return number
+    wanted = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
+    raise UsageError(f"{name} must be a whole number {wanted}, not {value!r:.60}.")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about a name that we don't know."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    close = get_close_matches(word, names, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."

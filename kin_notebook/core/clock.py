@@ -1,0 +1,7 @@
+"""The time of retrieval, in the one form that results and recordings hold."""
+
+from datetime import UTC, datetime
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

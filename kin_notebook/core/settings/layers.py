@@ -1,0 +1,93 @@
+"""Which value wins: this kernel's, the project's, the user's, the host's preset, then the default."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from kin_notebook.core import notes
+from kin_notebook.core.errors import ConfigError, UsageError
+from kin_notebook.core.settings.bounds import Bounds, installed_bounds
+from kin_notebook.core.settings.places import host_files, project_file, user_file
+from kin_notebook.core.settings.schema import GUARD_EXCEPTIONS, SPECS, Settings
+from kin_notebook.core.settings.toml_files import edit_toml, read_toml
+
+kernel_values: dict[str, Any] = {}
+
+
+def load_settings() -> Settings:
+    bounds = installed_bounds()
+    presets = {name: value for path in host_files() for name, value in _read_file(path).items()}
+    chosen = _read_file(user_file()) | _read_project() | kernel_values
+    if not bounds.guard_exceptions:
+        for name in GUARD_EXCEPTIONS:
+            if chosen.pop(name, None):
+                notes.post_once(f"{name} is ignored: this host's bounds forbid exceptions to the guard.")
+    merged = presets | chosen
+    options = {name: merged.pop(name) for name in list(merged) if name not in SPECS}
+    return _capped(Settings(**merged, provider_options=options, bounds=bounds))
+
+
+def change_settings(changes: Mapping[str, object], *, save: bool) -> None:
+    """Applies all of the changes or none. None unsets. The caller vouches for names that are not in SPECS."""
+    bounds = installed_bounds()
+    ready = {name: None if value is None else _read_change(name, value, bounds) for name, value in changes.items()}
+    if save:
+        with edit_toml(user_file()) as stored:
+            for name, value in ready.items():
+                if value is None:
+                    stored.pop(name, None)
+                else:
+                    stored[name] = list(value) if isinstance(value, tuple) else value
+    # A saved value is left to the file, so that a later change from the sidebar reaches this kernel.
+    shadowed = _read_project()
+    for name, value in ready.items():
+        if value is None or (save and name not in shadowed):
+            kernel_values.pop(name, None)
+        else:
+            kernel_values[name] = value
+
+
+def _read_change(name: str, value: object, bounds: Bounds) -> object:
+    if name not in SPECS:
+        return value
+    try:
+        ready: Any = SPECS[name].read(value)
+    except ValueError as wanted:
+        raise UsageError(f"{name} must be {wanted}.") from None
+    if hasattr(bounds, name) and ready > getattr(bounds, name):
+        raise UsageError(f"{name} can be at most {getattr(bounds, name):,} on this host.")
+    if name in GUARD_EXCEPTIONS and ready and not bounds.guard_exceptions:
+        raise UsageError(f"{name} can't be set: this host's bounds forbid exceptions to the guard.")
+    return ready
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    return _read_values(path, {name: value for name, value in read_toml(path).items() if name != "bounds"})
+
+
+def _read_project() -> dict[str, Any]:
+    if (path := project_file()) is None:
+        return {}
+    found = read_toml(path)
+    allowed = {name: value for name, value in found.items() if name in SPECS and SPECS[name].harmless}
+    if ignored := ", ".join(f"{name!r:.40}" for name in found if name not in allowed):
+        harmless = ", ".join(name for name, spec in SPECS.items() if spec.harmless)
+        notes.post_once(f"Ignored in {path}: {ignored}. A project's settings may only hold {harmless}.")
+    return _read_values(path, allowed)
+
+
+def _read_values(path: Path, found: Mapping[str, object]) -> dict[str, Any]:
+    ready = dict(found)
+    for name in found.keys() & SPECS.keys():
+        try:
+            ready[name] = SPECS[name].read(found[name])
+        except ValueError as wanted:
+            raise ConfigError(f"{name} in {path} must be {wanted}.") from None
+    return ready
+
+
+def _capped(settings: Settings) -> Settings:
+    bounds = settings.bounds
+    capped = {name: min(getattr(settings, name), getattr(bounds, name)) for name in SPECS if hasattr(bounds, name)}
+    return replace(settings, **capped)

@@ -1,0 +1,38 @@
+"""Where settings and keys are kept."""
+
+import os
+import sys
+from pathlib import Path
+
+_NAME = "notebook.toml"
+
+
+def home() -> Path:
+    return Path(os.environ.get("KIN_HOME") or "~/.kin").expanduser()
+
+
+def credentials_file() -> Path:
+    return home() / "credentials.toml"
+
+
+def user_file() -> Path:
+    return home() / _NAME
+
+
+def host_files() -> list[Path]:
+    """The machine's file, then the Python environment's."""
+    return [Path(root, "etc", "kin", _NAME) for root in ("/", sys.prefix)]
+
+
+def project_file() -> Path | None:
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        return None
+    for folder in (here, *here.parents):
+        path = folder / ".kin" / _NAME
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that we may not read)
+            users_own = (user_file().resolve(), (Path.home() / ".kin" / _NAME).resolve())
+            if path.resolve() not in users_own:
+                return path
+    return None
