@@ -1,0 +1,70 @@
+"""Many URLs at once, without crowding any host or letting a slow one hold up the rest."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable, Iterable
+
+from kin_notebook.core.net.failure import FetchError
+from kin_notebook.core.net.pacing import Pacer
+from kin_notebook.core.net.urls import host_of
+from kin_notebook.core.settings.schema import Settings
+
+_REFUSALS_BEFORE_LEAVING = 3
+
+
+class HostManners(Pacer):
+    """What one host has asked of us during one call."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.long_refusals = 0  # replies in a row whose Retry-After was past the deadline
+
+    async def wait(self) -> None:
+        if self.long_refusals >= _REFUSALS_BEFORE_LEAVING:
+            raise FetchError("unreachable", "not requested: the host keeps asking us to come back later (Retry-After)")
+        await super().wait()
+
+
+Manners = defaultdict[str, HostManners]
+
+
+def new_manners() -> Manners:
+    return defaultdict(HostManners)
+
+
+def by_host(urls: Iterable[str]) -> list[deque[str]]:
+    """Longest first, as those take longest."""
+    queues: defaultdict[str, deque[str]] = defaultdict(deque)
+    for url in urls:
+        queues[host_of(url)].append(url)
+    return sorted(queues.values(), key=len, reverse=True)
+
+
+async def for_each_url(urls: Iterable[str], work: Callable[[str], Awaitable[None]], settings: Settings) -> None:
+    """Runs `work` on each URL. The first exception stops the rest and is raised as it is.
+
+    A lane works through one host's queue, which reuses its connection. Every host gets a lane before any
+    gets a second. `work` holds its lane until it returns, which is the back-pressure on downloads.
+    """
+    queues = by_host(urls)
+    lanes = deque(queue for turn in range(settings.connections_per_host) for queue in queues if len(queue) > turn)
+
+    async def serve_lanes() -> None:
+        while lanes:
+            queue = lanes.popleft()
+            while queue:
+                await work(queue.popleft())
+                await asyncio.sleep(0)  # work that never waits must still let an interrupt in
+
+    await run_all(serve_lanes() for _ in range(min(settings.connections, len(lanes))))
+
+
+async def run_all(jobs: Iterable[Awaitable[None]]) -> None:
+    """As a TaskGroup, but the first error comes out bare, not in a group."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
