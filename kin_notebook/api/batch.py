@@ -1,0 +1,130 @@
+"""Reading many pages into a frame."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kin_notebook.api.fetch import check_view
+from kin_notebook.api.frames import WebFrame, make_frame, show_counts
+from kin_notebook.api.inputs import as_url_frame, url_text
+from kin_notebook.api.mode import current_runtime
+from kin_notebook.api.page import DEFAULT_MAX_CHARS, passages_frame
+from kin_notebook.api.progress import run_with_progress
+from kin_notebook.api.row_pages import remember
+from kin_notebook.core.errors import UsageError
+from kin_notebook.core.extract.document import Document, Engine
+from kin_notebook.core.net.urls import redact, tidy
+from kin_notebook.core.research.batch import fetch_many
+from kin_notebook.core.research.fetch import request_url
+from kin_notebook.core.research.passages import find_excerpts
+from kin_notebook.core.runtime import Runtime
+from kin_notebook.core.store.capture import Capture
+
+COLUMNS = ("url", "final_url", "status", "error", "title", "published", "text", "kind", "sha256", "retrieved_at")
+
+_PENDING = Document(status="pending", error="not fetched: the batch was interrupted")
+
+
+def web_fetch_many(
+    urls: "Iterable[str] | pd.Series[Any] | pd.DataFrame",
+    *,
+    focus: str | None = None,
+    max_chars: int = DEFAULT_MAX_CHARS,
+    engine: Engine | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Read a list, a Series or a frame with a `url` column: one row for each, in order, each with a status.
+
+    Your index and columns are kept. With `focus`, each row has its `passages`, of at most `max_chars` in all.
+    `page_of(row)` gives a row's Page. `executor` spreads the work over other machines.
+
+        pages = %web_fetch {hits}
+        pages = %web_fetch --focus "price per unit" {urls}
+    """
+    focus, max_chars = check_view(focus, max_chars, engine)
+    if executor is not None and not isinstance(executor, Executor):
+        raise UsageError("executor must be a concurrent.futures.Executor. With Dask, pass client.get_executor().")
+    given = as_url_frame(urls)
+    batch = Batch([url_text(value) for value in given["url"]])
+
+    def frame() -> pd.DataFrame:
+        captures = batch.captures()
+        ours = captures_frame(captures)
+        if focus is not None:
+            ours["passages"] = _passages_column(captures, focus, max_chars)
+        return _beside(given, ours)
+
+    batch.run(current_runtime(), frame, engine=engine, executor=executor)
+    result = frame()
+    show_counts(result, "page")
+    return result
+
+
+class Batch:
+    def __init__(self, written: Sequence[str]) -> None:
+        self._written = written
+        self._requested = [request_url(each) for each in written]
+        self._done: dict[str, Capture] = {}
+
+    def run(self, runtime: Runtime, so_far: Callable[[], pd.DataFrame], **options: Any) -> None:
+        total = len(set(self._requested))
+        work = fetch_many(self._requested, runtime, self._done.__setitem__, **options)
+        run_with_progress(work, noun="pages", progress=lambda: (len(self._done), total), so_far=so_far)
+
+    def captures(self) -> list[Capture]:
+        captures = []
+        for written, requested in zip(self._written, self._requested, strict=True):
+            capture = self._done.get(requested) or Capture(requested, _PENDING)
+            captures.append(capture if capture.url == written else replace(capture, url=redact(tidy(written))))
+        return captures
+
+
+def captures_frame(captures: Sequence[Capture], notes: Iterable[str] = (), **attrs: Any) -> WebFrame:
+    remember(captures)
+    return make_frame(COLUMNS, map(_row, captures), notes, **attrs)
+
+
+def _row(capture: Capture) -> dict[str, Any]:
+    document = capture.document
+    incomplete = f"incomplete: {' '.join(document.gaps)}" if document.gaps else None
+    return {
+        "url": capture.url,
+        "final_url": capture.final_url,
+        "status": document.status,
+        "error": document.error or incomplete,
+        "title": document.title,
+        "published": document.published,
+        "text": document.text if document.status == "ok" else None,
+        "kind": document.kind,
+        "sha256": capture.sha256,
+        "retrieved_at": capture.retrieved_at,
+    }
+
+
+def _passages_column(captures: Sequence[Capture], focus: str, max_chars: int) -> Any:
+    column = np.full(len(captures), None, dtype=object)  # from a list, pandas would try to unpack the frames
+    for at, capture in enumerate(captures):
+        if capture.document.status == "ok":
+            column[at] = passages_frame(capture, find_excerpts([capture.document], focus, max_chars))
+    return column
+
+
+def _beside(given: pd.DataFrame, ours: pd.DataFrame) -> WebFrame:
+    """The caller's columns, then ours. Their URLs stay as written, so a merge finds them, but for passwords."""
+    taken, names = {*given.columns, *ours.columns}, []
+    for name in given.columns:
+        if name != "url" and name in ours.columns:
+            while name in taken:
+                name = f"{name}_input"
+            taken.add(name)
+        names.append(name)
+    theirs = pd.DataFrame(given).set_axis(names, axis="columns").reset_index(drop=True)
+    if (hidden := ours["url"].str.contains("***@", regex=False, na=False)).any():
+        theirs["url"] = theirs["url"].astype(object).where(~hidden, ours["url"])
+    result = WebFrame(pd.concat([theirs, ours.drop(columns="url")], axis="columns").set_axis(given.index))
+    result.attrs = ours.attrs
+    return result

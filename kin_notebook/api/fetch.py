@@ -1,0 +1,80 @@
+"""Reading one page."""
+
+from typing import TYPE_CHECKING, get_args
+
+from kin_notebook.api.loop import run
+from kin_notebook.api.mode import current_runtime
+from kin_notebook.api.page import DEFAULT_LINK_LIMIT, DEFAULT_MAX_CHARS, Page, links_frame
+from kin_notebook.core.checks import check_int, check_query, suggest
+from kin_notebook.core.errors import UsageError
+from kin_notebook.core.extract.document import Document, Engine
+from kin_notebook.core.net.urls import redact, tidy
+from kin_notebook.core.research.fetch import capture_of_bytes, fetch, read_capture
+from kin_notebook.core.store.capture import Capture
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def web_fetch(
+    url: str, *, focus: str | None = None, max_chars: int = DEFAULT_MAX_CHARS, engine: Engine | None = None
+) -> Page:
+    """Read one URL, directly: HTML as Markdown, a PDF as text with page numbers, other text as it is.
+
+    `focus` shows the passages that answer a question in place of the start of the page. `max_chars` bounds
+    what is shown; `page.text` is always whole. `engine` is "kin", "trafilatura" or "full" (the whole page).
+    Given several URLs, a list or a frame, the magic returns the frame of `web_fetch_many`.
+
+        page = %web_fetch https://example.org/report.pdf
+        %web_fetch --focus "sales by year" --max-chars 2000 https://example.org/report.pdf
+        pages = %web_fetch {hits}
+    """
+    if not isinstance(url, str):
+        raise UsageError(f"url must be one URL as text, not {type(url).__name__}. For several, use web_fetch_many.")
+    focus, max_chars = check_view(focus, max_chars, engine)
+    runtime = current_runtime()
+    return Page(run(fetch(url, runtime, engine)), runtime.settings, focus, max_chars)
+
+
+def extract(
+    body: bytes,
+    *,
+    url: str | None = None,
+    content_type: str | None = None,
+    focus: str | None = None,
+    max_chars: int = DEFAULT_MAX_CHARS,
+    engine: Engine | None = None,
+) -> Page:
+    """Read bytes that you already have, just as a fetch would. `url` resolves their links; it is not requested."""
+    if not isinstance(body, bytes | bytearray | memoryview):
+        raise UsageError(f"body must be bytes, not {type(body).__name__}. For a file: Path(name).read_bytes().")
+    if not isinstance(url, str | None) or not isinstance(content_type, str | None):
+        raise UsageError("url and content_type must be text.")
+    focus, max_chars = check_view(focus, max_chars, engine)
+    settings, body, url = current_runtime().settings, bytes(body), redact(tidy(url)) if url else None
+    if len(body) > settings.max_bytes:
+        error = f"this has {len(body):,} bytes; the max_bytes setting allows {settings.max_bytes:,}"
+        capture = Capture(url, Document(status="too_large", error=error), url, byte_count=len(body))
+    else:
+        capture = run(read_capture(capture_of_bytes(body, url, content_type, engine), settings))
+    return Page(capture, settings, focus, max_chars)
+
+
+def web_links(url: str, *, limit: int = DEFAULT_LINK_LIMIT) -> "pd.DataFrame":
+    """The distinct, absolute links of a page or PDF, in order. A page that can't be read raises.
+
+    links = %web_links https://example.org/reports/
+    %web_links --limit 2000 https://example.org/
+    """
+    limit = check_int("limit", limit, 1)
+    if not isinstance(url, str):
+        raise UsageError(f"url must be one URL as text, not {type(url).__name__}.")
+    runtime = current_runtime()
+    capture = run(fetch(url, runtime))
+    return links_frame(Page(capture, runtime.settings, None, len(capture.document.text)), limit)
+
+
+def check_view(focus: object, max_chars: object, engine: object) -> tuple[str | None, int]:
+    if engine is not None and engine not in get_args(Engine):
+        raise UsageError(f"There is no engine {engine!r:.40}. {suggest(str(engine), get_args(Engine))}")
+    return None if focus is None else check_query("focus", focus), check_int("max_chars", max_chars, 1)

@@ -1,0 +1,129 @@
+"""DataFrames that display safely. Provenance is in their columns, so it survives a merge or an export."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from kin_notebook.api.outputs import Bundle, display_raw, in_kernel
+from kin_notebook.api.provenance import MAX_SOURCES, SOURCE_COLUMNS, sources_metadata
+from kin_notebook.display import html
+from kin_notebook.display.listing import rows_text
+from kin_notebook.display.passages import passages_html
+from kin_notebook.display.rows import Row, Rows, counts_html, counts_text
+from kin_notebook.display.table import table_html
+from kin_notebook.display.text import counted, untrusted
+
+_SHOWN_ROWS = 30
+_SHOWN_PASSAGES = 80
+_SHOWN_COLUMNS = 60
+_TIMES = {"published", "retrieved_at", "checked_at", "recorded_at"}
+_DTYPES: dict[str, Any] = {
+    **dict.fromkeys(("position", "page", "depth"), "Int64"),
+    **dict.fromkeys(("start", "end"), "int64"),
+    **dict.fromkeys(("same_site", "in_content"), "bool"),
+    "score": "float64",
+}
+# Under pandas 2, "str" would turn a missing value into the word None.
+_TEXT = "str" if int(pd.__version__.split(".")[0]) >= 3 else "object"
+
+
+class WebFrame(pd.DataFrame):
+    """A DataFrame in every way but its display. `attrs["notes"]` holds what was cut, skipped or failed."""
+
+    @property
+    def _constructor(self) -> type["WebFrame"]:
+        return WebFrame
+
+    def __repr__(self) -> str:
+        return rows_text(rows_of(self)) if _holds_sources(self) else untrusted(super().__repr__())
+
+    def _repr_html_(self) -> str:
+        if not _holds_sources(self):
+            return html.output(html.untrusted_badge(), pd.DataFrame(self).to_html(max_rows=_SHOWN_ROWS, max_cols=20))
+        rows = rows_of(self)
+        return passages_html(rows) if rows.are_passages else table_html(rows)
+
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}, frame_metadata(self)
+
+
+def make_frame(
+    columns: Sequence[str], rows: Iterable[Mapping[str, Any]], notes: Iterable[str] = (), **attrs: Any
+) -> WebFrame:
+    """A frame whose columns have the same types however few the rows. Times come as ISO 8601 text."""
+    listed = list(rows)
+    frame = WebFrame({name: _column(name, [row.get(name) for row in listed]) for name in columns})
+    frame.attrs.update(attrs, notes=list(notes))
+    return frame
+
+
+def _column(name: str, values: list[Any]) -> "pd.Series[Any]":
+    if name in _TIMES:
+        times = pd.to_datetime(pd.Series(values, dtype="object"), utc=True, format="ISO8601", errors="coerce")
+        return times.dt.as_unit("us")
+    return pd.Series(values, dtype=_DTYPES.get(name, _TEXT))
+
+
+def rows_of(frame: pd.DataFrame, limit: int | None = None) -> Rows:
+    columns = [str(name) for name in frame.columns[:_SHOWN_COLUMNS]]
+    if limit is None:
+        limit = _SHOWN_PASSAGES if "heading" in columns else _SHOWN_ROWS
+    head = frame.iloc[:limit, :_SHOWN_COLUMNS]
+    notes, source = frame.attrs.get("notes", ()), frame.attrs.get("source", {})
+    return Rows(
+        columns,
+        list(head.index),
+        plain_rows(head),
+        len(frame),
+        [str(note) for note in notes] if isinstance(notes, list) else [],
+        status_counts(frame),
+        source if isinstance(source, dict) else {},
+    )
+
+
+def plain_rows(frame: pd.DataFrame) -> list[Row]:
+    """Rows as dictionaries, with None for every kind of missing value."""
+    names = [str(name) for name in frame.columns]
+    return [dict(zip(names, map(_or_none, values), strict=True)) for values in frame.to_numpy(dtype=object)]
+
+
+def _or_none(value: Any) -> Any:
+    missing = value is None or value is pd.NA or value is pd.NaT or (isinstance(value, float) and value != value)
+    return None if missing else value
+
+
+def status_counts(frame: pd.DataFrame) -> dict[str, int]:
+    for name in ("status", "change"):
+        if name in frame.columns and frame.columns.is_unique and not pd.api.types.is_numeric_dtype(frame[name]):
+            counts = frame[name].astype(str).value_counts()
+            return dict(sorted(((str(key), int(n)) for key, n in counts.items()), key=lambda x: (-x[1], x[0]))[:16])
+    return {}
+
+
+def frame_metadata(frame: pd.DataFrame) -> dict[str, Any]:
+    if "url" not in frame.columns or not _holds_sources(frame):
+        return {}
+    head = frame.iloc[:MAX_SOURCES][[name for name in SOURCE_COLUMNS if name in frame.columns]]
+    return sources_metadata(plain_rows(head), len(frame) - len(head))
+
+
+def show_counts(frame: pd.DataFrame, noun: str) -> None:
+    """In a notebook, a line that counts the rows by status, so that failures show even if the frame does not."""
+    if in_kernel():
+        counts, total = status_counts(frame), counted(len(frame), noun)
+        data = {
+            "text/plain": f"{total}: {counts_text(counts)}" if counts else total,
+            "text/html": html.output(html.quiet(total), " ", counts_html(counts)),
+        }
+        display_raw(data, frame_metadata(frame))
+
+
+def _holds_sources(frame: pd.DataFrame) -> bool:
+    """False for what a groupby, a pivot or `describe` leaves, which pandas shows better than we would."""
+    columns = frame.columns
+    if columns.nlevels > 1 or not columns.is_unique:
+        return False
+    return any(
+        name in columns and not pd.api.types.is_numeric_dtype(frame[name]) for name in ("url", "text", "snippet")
+    )

@@ -1,0 +1,37 @@
+"""URLs, however a caller holds them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from kin_notebook.api.page import Page
+from kin_notebook.core.errors import UsageError
+
+MAX_URLS = 1_000_000
+
+
+def as_url_frame(urls: object, name: str = "urls") -> pd.DataFrame:
+    """A frame with a `url` column, and with the caller's index and other columns."""
+    if isinstance(urls, pd.DataFrame):
+        if list(urls.columns).count("url") != 1:
+            has = ", ".join(map(str, urls.columns[:12])) or "none"
+            raise UsageError(f"{name} needs one column named url. Its columns are: {has}.")
+        frame = urls
+    elif isinstance(urls, pd.Series):
+        frame = urls.to_frame("url")
+    elif isinstance(urls, str | Page):
+        return as_url_frame([urls], name)
+    elif isinstance(urls, Iterable) and not isinstance(urls, bytes | Mapping):
+        items = sorted(urls, key=str) if isinstance(urls, set | frozenset) else urls  # the same order on a re-run
+        frame = pd.DataFrame({"url": [item.url if isinstance(item, Page) else item for item in items]})
+    else:
+        raise UsageError(f"{name} must be a list, a Series or a frame with a url column, not {type(urls).__name__}.")
+    if len(frame) > MAX_URLS:
+        raise UsageError(f"{name} has {len(frame):,} rows; the most is {MAX_URLS:,}.")
+    return frame
+
+
+def url_text(value: Any) -> str:
+    """A cell of a `url` column as text, which is empty if the cell is."""
+    return "" if pd.api.types.is_scalar(value) and pd.isna(value) else str(value)

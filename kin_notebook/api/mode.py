@@ -1,0 +1,83 @@
+"""Live, record or replay: the mode that every call in this kernel runs under."""
+
+import os
+from pathlib import Path
+
+from kin_notebook.core.errors import UsageError
+from kin_notebook.core.runtime import Runtime
+from kin_notebook.core.settings.layers import load_settings
+from kin_notebook.core.store.recorder import Recorder, forced_offline
+from kin_notebook.core.store.recording import Recording
+from kin_notebook.display import html
+from kin_notebook.display.text import clean
+
+Folder = str | os.PathLike[str]
+
+_active = [Recorder()]
+
+
+def current_runtime() -> Runtime:
+    settings = load_settings()
+    if settings.provider_options:
+        from kin_notebook.core.search.options import note_unknown_options
+
+        note_unknown_options(settings)
+    return Runtime(settings, _active[0])
+
+
+class ModeSwitch:
+    """The mode changes at once. In a `with`, the earlier one returns at the end."""
+
+    def __init__(self, recorder: Recorder, words: str) -> None:
+        self._earlier, _active[0] = _active[0], recorder
+        self._words = words
+
+    def __enter__(self) -> "ModeSwitch":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _active[0] = self._earlier
+
+    # The words don't depend on KIN_NOTEBOOK_OFFLINE or on where the folder is, so a colleague's run matches.
+    def __repr__(self) -> str:
+        return clean(self._words)
+
+    def _repr_html_(self) -> str:
+        return html.output(html.quiet(html.text(self._words)))
+
+
+def web_record(folder: Folder, *, refresh: bool = False) -> ModeSwitch:
+    """Replay what the folder holds, and fetch and add what it lacks.
+
+    `refresh` captures everything anew and keeps the earlier captures.
+
+        %web_record evidence
+        %web_record --refresh evidence
+    """
+    recording = open_recording(folder, create=not forced_offline())
+    words = f"Recording in {folder}: what it holds is replayed, and the rest is fetched and added."
+    if refresh:
+        words = f"Recording in {folder}: everything is captured anew, and earlier captures are kept."
+    return ModeSwitch(Recorder("record", recording, refresh=refresh), words)
+
+
+def web_replay(folder: Folder) -> ModeSwitch:
+    """Answer only from the folder, and never touch the network.
+
+    %web_replay evidence
+    """
+    return ModeSwitch(Recorder("replay", open_recording(folder)), f"Replaying {folder}: the network is not used.")
+
+
+def web_live() -> ModeSwitch:
+    """Use the network and record nothing, as at the start.
+
+    %web_live
+    """
+    return ModeSwitch(Recorder(), "Live: nothing is recorded.")
+
+
+def open_recording(folder: Folder, *, create: bool = False) -> Recording:
+    if not isinstance(folder, str | os.PathLike) or not os.fspath(folder).strip() or "\0" in os.fspath(folder):
+        raise UsageError(f"Name the recording's folder, such as evidence, not {folder!r:.60}.")
+    return Recording(Path(folder).expanduser().resolve(), create=create)

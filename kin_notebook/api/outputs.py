@@ -1,0 +1,49 @@
+"""What a call says besides its result, in a notebook or on standard error."""
+
+import sys
+import threading
+from typing import Any
+
+from kin_notebook.core import notes
+from kin_notebook.display import html
+from kin_notebook.display.text import clean
+
+METADATA_KEY = "kin_notebook"
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's data and metadata
+
+
+def in_kernel() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return getattr(shell, "kernel", None) is not None
+
+
+def display_raw(data: dict[str, Any], metadata: dict[str, Any] | None = None, **options: Any) -> Any:
+    from IPython.display import display
+
+    return display(data, raw=True, metadata=metadata, **options)  # type: ignore[no-untyped-call]
+
+
+def show_notes() -> None:
+    """A note shows once, so in a notebook it is a widget: the one kind of text that nbval does not compare."""
+    if in_kernel() and threading.current_thread() is not threading.main_thread():
+        return  # it would land in whichever cell is running; the next call shows it
+    for note in notes.drain():
+        if in_kernel():
+            from ipywidgets import HTML
+
+            view = {"model_id": HTML(html.output(html.note(note))).model_id, "version_major": 2, "version_minor": 0}
+            display_raw({_WIDGET_VIEW: view}, {METADATA_KEY: {"note": clean(note)}})
+        else:
+            print(f"kin-notebook: {clean(note)}", file=sys.stderr)
+
+
+class Message(str):
+    """A result that is a few lines of our own words, shown without quotes."""
+
+    def __repr__(self) -> str:
+        return clean(self)
+
+    def _repr_html_(self) -> str:
+        return html.output(html.quiet(html.text(self).replace("\n", "<br>"), "div"))

@@ -1,0 +1,76 @@
+"""Long calls: a progress bar that leaves nothing behind, and an interrupt that loses nothing."""
+
+import sys
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from kin_notebook.api.loop import run
+from kin_notebook.api.outputs import display_raw, in_kernel
+from kin_notebook.core.errors import UsageError
+from kin_notebook.display import html
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Result = TypeVar("Result")
+
+_unfinished: list[Callable[[], "pd.DataFrame"]] = []
+
+
+class CallInterrupted(KeyboardInterrupt):
+    """Still a KeyboardInterrupt, so that Run All stops and `except Exception` lets it pass."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def run_with_progress(
+    work: Coroutine[Any, Any, Result],
+    *,
+    noun: str,
+    progress: Callable[[], tuple[int, int]],
+    so_far: Callable[[], "pd.DataFrame"],
+) -> Result:
+    """`progress` gives (done, total). After an interrupt, `partial_result()` gives the frame of `so_far`."""
+    bar = _Bar(noun, progress)
+    try:
+        return run(work, bar.draw)
+    except KeyboardInterrupt:
+        _unfinished[:] = [so_far]
+        done, total = progress()
+        raise CallInterrupted(
+            f"Interrupted after {done:,} of {total:,} {noun}. kin_notebook.partial_result() gives what is done;"
+            " under %web_record, running the cell again resumes."
+        ) from None
+    finally:
+        bar.erase()
+
+
+def partial_result() -> "pd.DataFrame":
+    """What the last interrupted call had finished. In a batch, the other rows are `pending`."""
+    if not _unfinished:
+        raise UsageError("No call has been interrupted in this kernel.")
+    return _unfinished[0]()
+
+
+class _Bar:
+    def __init__(self, noun: str, progress: Callable[[], tuple[int, int]]) -> None:
+        self._noun, self._progress = noun, progress
+        self._drawn: tuple[int, int] | None = None
+        # nbval compares an output as first sent and as last saved, so both are empty.
+        self._handle = display_raw({}, display_id=True) if in_kernel() else None
+
+    def draw(self) -> None:
+        if (state := self._progress()) == self._drawn:
+            return
+        if self._handle:
+            self._handle.update({"text/html": html.progress_bar(*state, self._noun)}, raw=True)
+        elif sys.stderr.isatty():
+            print(f"\r{state[0]:,} of {state[1]:,} {self._noun}", end="", file=sys.stderr, flush=True)
+        self._drawn = state
+
+    def erase(self) -> None:
+        if self._drawn and self._handle:
+            self._handle.update({}, raw=True)
+        elif self._drawn and sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

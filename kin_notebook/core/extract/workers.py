@@ -1,0 +1,102 @@
+"""Running a parser off the event loop: in a thread, or in a process whose hang or crash costs one page."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar
+
+from kin_notebook.core.extract.document import Payload
+from kin_notebook.core.extract.formats import format_of
+
+Result = TypeVar("Result")
+
+_THREAD_BYTES = 2_000_000  # a thread can't be stopped, so it gets only what ends quickly
+_MAX_WORKERS = 16
+_IDLE_SECONDS = 300
+_ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+class ParserError(Exception):
+    """The parser hung, crashed or raised."""
+
+
+async def parse(
+    reader: Callable[..., Result], payload: Payload, *arguments: object, seconds: float, on_every_core: bool = False
+) -> Result:
+    risky = len(payload.body) > _THREAD_BYTES or format_of(payload) in ("pdf", "xlsx")
+    try:
+        if (risky or on_every_core) and _may_start_processes():
+            return await _Job(reader, (payload, *arguments), seconds).run()
+        return await asyncio.to_thread(reader, payload, *arguments)
+    except TimeoutError:
+        raise ParserError(f"the parser was stopped after {seconds:g} s; the timeout setting governs that") from None
+    except BrokenExecutor:
+        raise ParserError("the parser crashed on this file") from None
+    except Exception as error:
+        raise ParserError(f"the parser failed on this file ({type(error).__name__})") from error
+
+
+class _Job:
+    """Each worker is a pool of one, since a pool that loses a process fails everything that it was given."""
+
+    def __init__(self, reader: Callable[..., Any], arguments: tuple[object, ...], seconds: float) -> None:
+        self._reader, self._arguments, self._seconds = reader, arguments, seconds
+        self._lock = threading.Lock()
+        self._worker: Any = None
+        self._abandoned = False
+
+    async def run(self) -> Any:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(_dispatchers(), self._run_in_worker)
+        except BaseException:
+            with self._lock:
+                self._abandoned = True
+                if self._worker:
+                    self._worker.shutdown(wait=False, kill_workers=True)
+            raise
+
+    def _run_in_worker(self) -> Any:
+        with self._lock:
+            if self._abandoned:
+                return None
+            self._worker, future = _submit(self._reader, self._arguments)
+        result = future.result(self._seconds)
+        with self._lock:
+            if not self._abandoned:
+                _idle_workers.append(self._worker)
+                self._worker = None
+        return result
+
+
+_idle_workers: list[Any] = []  # last in, first out, so that single fetches keep one worker warm
+
+
+def _submit(reader: Callable[..., Any], arguments: tuple[object, ...]) -> tuple[Any, Any]:
+    from loky import ProcessPoolExecutor
+
+    while True:
+        try:
+            worker = _idle_workers.pop()
+        except IndexError:
+            worker = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH)
+            return worker, worker.submit(reader, *arguments)
+        try:
+            return worker, worker.submit(reader, *arguments)
+        except BrokenExecutor:
+            continue  # it was killed while idle
+
+
+@cache
+def _dispatchers() -> ThreadPoolExecutor:
+    from loky import cpu_count
+
+    return ThreadPoolExecutor(min(cpu_count(), _MAX_WORKERS), "kin-parse")
+
+
+def _may_start_processes() -> bool:
+    """A daemon process, such as a Dask worker, may not; its own supervisor deals with a crash."""
+    import multiprocessing
+
+    return not multiprocessing.current_process().daemon

@@ -1,0 +1,68 @@
+"""A frame of passages as a collapsible block for each source."""
+
+from itertools import groupby
+
+from kin_notebook.core.net.urls import site_of
+from kin_notebook.display import html
+from kin_notebook.display.page import render_content
+from kin_notebook.display.places import page_name, passage_link
+from kin_notebook.display.rows import Row, Rows, plain
+from kin_notebook.display.table import HTML_BUDGET, caption_html
+from kin_notebook.display.text import counted
+
+_PASSAGE_CHARS = 6000
+_OPEN_BLOCKS = 4
+_OWN_COLUMNS = {"query", "url", "title", "text", "heading", "page", "page_label", "provider", "retrieved_at"}
+_OWN_COLUMNS |= {"start", "end", "score"}
+
+
+def passages_html(rows: Rows) -> str:
+    blocks, shown, room = [], 0, HTML_BUDGET
+    one_query, last_query = "query" in rows.captioned(), None
+    whole_rows = [{**rows.source, **row} for row in rows.rows]
+    for (query, _), grouped in groupby(whole_rows, lambda row: (plain(row.get("query")), plain(row.get("url")))):
+        group, bodies = list(grouped), []
+        for row in group:
+            body = _passage(row)
+            if (room := room - len(body)) < 0:
+                break
+            bodies.append(body)
+        if not bodies:
+            break
+        if query and not one_query and query != last_query:
+            blocks.append(f'<div style="font-weight:600;margin:12px 0 2px">{html.text(query, 400)}</div>')
+        blocks.append(
+            html.collapsible(_summary(group[0], len(bodies)), "".join(bodies), is_open=len(blocks) < _OPEN_BLOCKS)
+        )
+        shown, last_query = shown + len(bodies), query
+        room -= len(blocks[-1]) - sum(map(len, bodies))
+    cut = rows.cut_note(shown)
+    return html.output(
+        caption_html(rows, counted(rows.total, "passage")), *blocks, html.quiet(cut, "div") if cut else ""
+    )
+
+
+def _summary(row: Row, passages: int) -> str:
+    url = plain(row.get("url"))
+    title = html.link(url, row.get("title") or url or "Passages", 130)
+    about = html.quiet(html.text(html.facts(site_of(url), counted(passages, "passage"))))
+    badge = html.provider_badge(row["provider"]) if row.get("provider") else ""
+    return f'<span style="font-weight:600">{title}</span> {about} {badge}'
+
+
+def _passage(row: Row) -> str:
+    text, page = plain(row.get("text")), row.get("page")
+    page = int(page) if isinstance(page, int | float) else None
+    place = page_name(page, row.get("page_label")) if page else row.get("heading") or "In the page"
+    others = (
+        f"{name}: {plain(value)}" for name, value in row.items() if name not in _OWN_COLUMNS and value is not None
+    )
+    lead = html.facts(
+        html.link(passage_link(plain(row.get("url")), text, page), f"{place} ↗", 120),
+        html.text(" · ".join(others), 400),
+    )
+    if len(text) > _PASSAGE_CHARS:
+        text = text[:_PASSAGE_CHARS] + " … [cut here; the frame holds the rest]"
+    style = "margin:8px 0;padding-left:10px;border-left:2px solid rgba(128,128,128,.35)"
+    body = render_content(text, "pdf" if page else "markdown")
+    return f'<div class="kin-passage" style="{style}">{html.quiet(lead, "div")}{body}</div>'

@@ -1,0 +1,50 @@
+"""Naming a passage's place, and linking to it."""
+
+import re
+from urllib.parse import quote
+
+from kin_notebook.core.net.urls import without_fragment
+
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
+_LINE_MARK = re.compile(r"^\s*(?:[#>]+ |[-*+] |\d+[.)] )+")
+_INLINE_MARK = re.compile(r"\\(.)|[*`]+|(?<!\w)_+|_+(?!\w)")
+_ANCHOR_WORDS = 6
+_ANCHOR_CHARS = 80
+_ENDS_CHARS = 2000
+
+
+def page_name(page: object, label: object = None) -> str:
+    """The printed number is the one to cite; the position is the one that a viewer counts."""
+    return f"p. {page}" if label in (None, str(page)) else f"p. {label} (page {page} of the file)"
+
+
+def passage_link(url: str, text: str, page: int | None) -> str:
+    """A URL that opens at the passage: `#page=N` in a PDF, and a text fragment elsewhere."""
+    if page is not None:
+        return f"{without_fragment(url)}#page={page}"
+    first, last = _blocks(text[:_ENDS_CHARS]), _blocks(text[-_ENDS_CHARS:])
+    if not first or not last:
+        return url
+    if len(first) == 1 and len(first[0]) <= 2 * _ANCHOR_WORDS:
+        anchors = [_leading(first[0])]
+    else:
+        anchors = [_leading(first[0][:_ANCHOR_WORDS]), " ".join(last[-1][-_ANCHOR_WORDS:])[-_ANCHOR_CHARS:]]
+    # A hyphen marks a prefix or suffix in this syntax, so it too must be encoded.
+    fragment = ",".join(quote(anchor, safe="", errors="replace").replace("-", "%2D") for anchor in anchors)
+    return f"{without_fragment(url)}#:~:text={fragment}"
+
+
+def _leading(words: list[str]) -> str:
+    anchor = " ".join(words)
+    return anchor if len(words) > 1 and len(anchor) <= 4 * _ANCHOR_CHARS else anchor[:_ANCHOR_CHARS]
+
+
+def _blocks(markdown: str) -> list[list[str]]:
+    """The words of each line or cell as a browser shows them. An anchor can't run from one into the next."""
+    blocks = []
+    for line in _LINK.sub(r"\1", markdown).splitlines():
+        for cell in line.split("|") if line.startswith("|") else [line]:
+            plain = _INLINE_MARK.sub(lambda found: found[1] or "", _LINE_MARK.sub("", cell))
+            if re.search(r"\w", plain) and not line.startswith("```"):
+                blocks.append(plain.split())
+    return blocks

@@ -1,0 +1,77 @@
+"""The first rows of a frame, as plain values, and what every view of them says."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from kin_notebook.display import html
+from kin_notebook.display.text import counted, one_line
+
+Row = Mapping[str, Any]  # a missing value is None
+
+_LISTED_NOTES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    columns: Sequence[str]
+    labels: Sequence[object]  # the index
+    rows: Sequence[Row]
+    total: int
+    notes: Sequence[str] = ()
+    counts: Mapping[str, int] = field(default_factory=dict)  # by status, over the whole frame
+    source: Row = field(default_factory=dict)  # what is true of every row, where there are no columns for it
+
+    @property
+    def are_passages(self) -> bool:
+        return {"text", "heading", "page"} <= set(self.columns) and "status" not in self.columns
+
+    def shared(self, column: str) -> Any:
+        """The one value that a column has in the rows on view, if it has only one."""
+        values = [row.get(column) for row in self.rows]
+        return values[0] if values and all(str(value) == str(values[0]) for value in values) else None
+
+    def captioned(self) -> dict[str, str]:
+        """Columns that say one thing, which a caption then says once, or a span of time."""
+        said = {}
+        if (query := self.shared("query")) is not None:
+            said["query"] = f"“{one_line(query, 400)}”"
+        for column in ("retrieved_at", "checked_at"):
+            times = sorted({plain(row[column]) for row in self.rows if row.get(column) is not None})
+            if times:
+                span = times[0] if len(times) == 1 else f"{times[0]} to {times[-1]}"
+                said[column] = f"{column.removesuffix('_at')} {one_line(span, 80)}"
+        return said
+
+    def listed_notes(self) -> list[str]:
+        more = len(self.notes) - _LISTED_NOTES
+        return [*self.notes[:_LISTED_NOTES], *([f'And {more:,} more in attrs["notes"].'] if more > 0 else [])]
+
+    def cut_note(self, shown: int) -> str | None:
+        return (
+            f"Showing {shown:,} of {counted(self.total, 'row')}; the frame holds them all."
+            if shown < self.total
+            else None
+        )
+
+
+def plain(value: object) -> str:
+    if isinstance(value, datetime):
+        day = value.date().isoformat()
+        if (value.hour, value.minute, value.second) == (0, 0, 0):
+            return day
+        return f"{day} {value:%H:%M %Z}".rstrip()
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if hasattr(value, "shape") and hasattr(value, "columns"):
+        return counted(value.shape[0], "row")
+    return "" if value is None else str(value)
+
+
+def counts_html(counts: Mapping[str, int]) -> str:
+    return " ".join(html.status_badge(status, f"{number:,} {status}") for status, number in counts.items())
+
+
+def counts_text(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{number:,} {one_line(status, 40)}" for status, number in counts.items())
