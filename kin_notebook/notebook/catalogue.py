@@ -1,0 +1,40 @@
+"""The magics. Each calls the function of its name, and its options are that function's keyword arguments."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, Literal
+
+import kin_notebook
+
+Takes = Literal["prose", "urls", "name", "citations", "settings", "nothing"]
+
+MAGICS: dict[str, Takes] = {
+    "web_search": "prose",
+    "web_context": "prose",
+    "web_fetch": "urls",
+    "web_links": "name",
+    "web_crawl": "name",
+    "cite_check": "citations",
+    "read_spill": "name",
+    "web_record": "name",
+    "web_replay": "name",
+    "web_live": "nothing",
+    "web_changes": "nothing",
+    "web_config": "settings",
+    "web_status": "nothing",
+    "web_login": "name",
+    "web_logout": "nothing",
+}
+CELL_MAGICS = ("web_context",)
+
+
+def function_of(magic: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = getattr(kin_notebook, magic)
+    return function
+
+
+def option_defaults(magic: str) -> dict[str, object]:
+    """An option's default tells its type."""
+    parameters = inspect.signature(function_of(magic)).parameters.values()
+    defaults = {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
+    return defaults | ({"executor": None} if magic == "web_fetch" else {}) | {"into": None}

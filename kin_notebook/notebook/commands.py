@@ -1,0 +1,98 @@
+"""From a parsed line to a call of the public function."""
+
+import inspect
+import keyword
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from kin_notebook.core.errors import UsageError
+from kin_notebook.notebook.catalogue import MAGICS, function_of, option_defaults
+from kin_notebook.notebook.parser import parse_line, split_assignments, split_urls, split_words, substitute
+
+_REPEATABLE = ("include", "exclude", "sources")
+_NAMING_A_VARIABLE = ("sources", "executor")
+
+
+def run_magic(magic: str, line: str, body: str, variables: Mapping[str, Any], user_ns: MutableMapping[str, Any]) -> Any:
+    defaults = option_defaults(magic)
+    takes_value = {name: not isinstance(default, bool) for name, default in defaults.items()}
+    parsed = parse_line(line, takes_value, is_prose=MAGICS[magic] == "prose")
+    options = _read_options(parsed.options, defaults, variables)
+    into = options.pop("into", None)
+    if into is not None and not (isinstance(into, str) and into.isidentifier() and not keyword.iskeyword(into)):
+        raise UsageError("--into needs the name of a variable, such as --into results.")
+    result = _call(magic, f"{parsed.rest}\n{body}".strip(), options, variables)
+    if into:
+        user_ns[into] = result
+    return result
+
+
+def _read_options(
+    given: list[tuple[str, str | bool]], defaults: Mapping[str, object], variables: Mapping[str, Any]
+) -> dict[str, Any]:
+    values: dict[str, list[Any]] = {}
+    for name, typed in given:
+        if name in values and name not in _REPEATABLE:
+            raise UsageError(f"--{name.replace('_', '-')} is given twice.")
+        if isinstance(typed, str) and name in _NAMING_A_VARIABLE and typed.isidentifier():
+            typed = f"{{{typed}}}"
+        value = substitute(typed, variables) if isinstance(typed, str) else typed
+        if isinstance(value, str) and isinstance(defaults[name], bool):
+            if (value := {"true": True, "false": False}.get(value.lower())) is None:
+                raise UsageError(f"--{name} takes no value. Write --{name} or --no-{name}.")
+        elif isinstance(value, str) and isinstance(defaults[name], int) and value.replace("_", "").isdecimal():
+            value = int(value.replace("_", ""))
+        values.setdefault(name, []).append(value)
+    return {name: found[0] if len(found) == 1 else found for name, found in values.items()}
+
+
+def _call(magic: str, rest: str, options: dict[str, Any], variables: Mapping[str, Any]) -> Any:
+    function, takes = function_of(magic), MAGICS[magic]
+    if not rest and magic in ("web_config", "web_search") and not options:
+        from kin_notebook.notebook.panel import open_panel
+
+        return open_panel()
+    if takes == "settings":
+        typed = split_assignments(rest)
+        return function(**{name: substitute(value, variables) for name, value in typed.items()} | options)
+    if takes == "nothing":
+        if rest:
+            raise UsageError(f"%{magic} takes no arguments.")
+        return function(**options)
+    if magic == "web_login" and rest == "status":
+        return function_of("web_status")()
+    if not rest:
+        first = next(iter(inspect.signature(function).parameters.values()))
+        if first.default is first.empty:
+            raise UsageError(f"%{magic} needs a {first.name}. %{magic}? shows examples.")
+        return function(**options)
+    if takes == "urls":
+        return _fetch([substitute(url, variables) for url in split_urls(rest)], options)
+    if takes == "citations":
+        sources = [_citation_source(word, variables) for word in split_words(rest)]
+        return function(sources[0] if len(sources) == 1 else sources, **options)
+    if takes == "name" and len(words := split_words(rest)) == 1:
+        rest = words[0]
+    return function(substitute(rest, variables), **options)
+
+
+def _fetch(items: list[Any], options: dict[str, Any]) -> Any:
+    if len(items) == 1 and isinstance(items[0], str) and "executor" not in options:
+        return function_of("web_fetch")(items[0], **options)
+    if len(items) > 1:
+        from kin_notebook.api.inputs import as_url_frame
+
+        items = [[url for item in items for url in as_url_frame(item)["url"]]]
+    return function_of("web_fetch_many")(items[0], **options)
+
+
+def _citation_source(word: str, variables: Mapping[str, Any]) -> Any:
+    """A typed word is a file unless it is a URL or a DOI. A variable is passed as it is, so text is never opened."""
+    value = substitute(word, variables)
+    if word.startswith("{") and word.endswith("}") and word[1:-1].isidentifier():
+        return value
+    from kin_notebook.api.citations import file_or_link
+
+    source: str | Path = file_or_link(value)
+    return source

@@ -1,0 +1,116 @@
+"""A magic's line as options and the rest. The rest arrives exactly as typed, but for `{name}`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kin_notebook.core.checks import suggest
+from kin_notebook.core.errors import UsageError
+
+_VALUE = r""""(?P<double>[^"]*)"(?!\S)|'(?P<single>.*?)'(?!\S)|“(?P<curly>[^”]*)”(?!\S)|(?P<bare>\S+)"""
+_WORD = re.compile(_VALUE, re.S)
+_OPTION = re.compile(r"--([A-Za-z][\w-]*)(=|\s+|$)")
+_ANY_OPTION = re.compile(r"(?<!\S)--([A-Za-z][\w-]*)(?![^\s=])")
+_VARIABLE = re.compile(r"\{(\{[^\W\d]\w*\})\}|\{([^\W\d]\w*)\}")
+_HAS_SCHEME = re.compile(r"""[<(\["']*[a-z][a-z0-9+.-]*://""", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    options: list[tuple[str, str | bool]]  # by keyword, in order, not yet substituted
+    rest: str
+
+
+def parse_line(line: str, takes_value: Mapping[str, bool], *, is_prose: bool) -> Line:
+    """Options come first. After a URL or a name they may follow too; inside prose that would be a guess."""
+    options: list[tuple[str, str | bool]] = []
+    rest, kept = line.strip(), ""
+    while True:
+        while found := _OPTION.match(rest):
+            option, rest = _take_option(found, rest, takes_value)
+            options.append(option)
+        if re.match(r"--(\s|$)", rest):
+            return Line(options, f"{kept} {rest[2:].strip()}".strip())
+        later = [each for each in _ANY_OPTION.finditer(rest) if not is_prose or _keyword(each[1], takes_value)]
+        if not later:
+            return Line(options, f"{kept} {rest}".strip())
+        if is_prose:
+            raise UsageError(
+                f"Put --{later[0][1]} before the text. If it is part of the text, put -- and a space before the text."
+            )
+        kept, rest = f"{kept} {rest[: later[0].start()]}".strip(), rest[later[0].start() :]
+
+
+def _take_option(
+    found: re.Match[str], text: str, takes_value: Mapping[str, bool]
+) -> tuple[tuple[str, str | bool], str]:
+    typed, rest = found[1], text[found.end() :]
+    if (keyword := _keyword(typed, takes_value)) is None:
+        known = [f"--{name.replace('_', '-')}" for name in takes_value]
+        raise UsageError(f"There is no option --{typed}. {suggest(f'--{typed}', known)}")
+    if not takes_value[keyword] and found[2] != "=":
+        return (keyword, typed.replace("-", "_") == keyword), rest
+    word = _WORD.match(rest)
+    if word is None or (word["bare"] and _OPTION.match(rest)):
+        raise UsageError(f"--{typed} needs a value.")
+    if word["bare"] and word["bare"][0] in "\"'“":
+        raise UsageError(f"The value of --{typed} has no closing quote.")
+    return (keyword, word[word.lastgroup or 0]), rest[word.end() :].lstrip()
+
+
+def _keyword(typed: str, takes_value: Mapping[str, bool]) -> str | None:
+    name = typed.replace("-", "_")
+    if name in takes_value:
+        return name
+    return name[3:] if name.startswith("no_") and takes_value.get(name[3:]) is False else None
+
+
+def split_words(text: str) -> list[str]:
+    """Words, or phrases in quotes. A backslash is itself, as Windows paths need."""
+    return [word[word.lastgroup or 0] for word in _WORD.finditer(text)]
+
+
+def split_urls(text: str) -> list[str]:
+    """A word with no scheme that follows a URL with a path is the rest of that URL, pasted with its spaces."""
+    urls: list[str] = []
+    for word in split_words(text):
+        in_a_path = urls and _HAS_SCHEME.match(urls[-1]) and urls[-1].count("/") > 2 and not urls[-1].endswith("/")
+        if in_a_path and not (_HAS_SCHEME.match(word) or word.startswith("www.") or _VARIABLE.fullmatch(word)):
+            urls[-1] += f" {word}"
+        else:
+            urls.append(word)
+    return [url.removesuffix(",") for url in urls[:-1]] + urls[-1:]
+
+
+def split_assignments(text: str) -> dict[str, str]:
+    pairs = {}
+    while text := text.lstrip():
+        name = re.match(r"(\w+)\s*=(?: (?=\S)(?!\w+=))?", text)
+        if name is None:
+            # What was typed is not repeated, as it may be a key.
+            raise UsageError('Write each setting as name=value, with quotes around spaces: user_agent="My study".')
+        word = _WORD.match(text, name.end())
+        pairs[name[1]] = word[word.lastgroup or 0] if word else ""
+        text = text[word.end() if word else name.end() :]
+    return pairs
+
+
+def substitute(text: str, variables: Mapping[str, Any]) -> Any:
+    """`{name}` alone is the variable itself, and among other text its `str`. `{{name}}` is the text `{name}`."""
+
+    def value_of(name: str) -> Any:
+        if name not in variables:
+            raise UsageError(f"There is no variable {name}. For the text {{{name}}} itself, write {{{{{name}}}}}.")
+        return variables[name]
+
+    def as_text(found: re.Match[str]) -> str:
+        if found[1]:
+            return found[1]
+        value = value_of(found[2])
+        if hasattr(value, "__len__") and not isinstance(value, str):
+            raise UsageError(f"{found[0]} is a {type(value).__name__}, so it must stand alone, not inside other text.")
+        return str(value)
+
+    alone = _VARIABLE.fullmatch(text)
+    return value_of(alone[2]) if alone and alone[2] else _VARIABLE.sub(as_text, text)
