@@ -1,0 +1,2 @@
+import './sidebar.css';
+import './outputs.css';
