@@ -52,7 +52,10 @@ def make_pdf(pages, *, title=None, author=None, published=None, labels=None, lin
     if labels:
         catalog += f"/PageLabels<</Nums[{' '.join(f'{n}<</P{_string(label)}>>' for n, label in enumerate(labels))}]>>"
     if published:
-        xmp = f"<x:xmpmeta><prism:publicationDate>{published}</prism:publicationDate></x:xmpmeta>"
+        xmp = (
+            '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+            f"<rdf:Description><prism:publicationDate>{published}</prism:publicationDate></rdf:Description></rdf:RDF>"
+        )
         catalog += f"/Metadata {add(_stream(xmp, '/Type/Metadata/Subtype/XML'))}"
     objects[:2] = f"<<{catalog}>>", f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>"
     info = add(f"<</Title{_string(title or '')}/Author{_string(author or '')}/CreationDate(D:20200102)>>")

@@ -22,9 +22,9 @@ _WORD_GAP = re.compile(r"(?<=[^ ]) +")
 
 
 def _unchecked(function: Any) -> Any:
-    """The same C function without ctypes' conversion of arguments, which costs more than these calls do."""
-    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
-    bare.restype = function.restype
+    """The same C function without converting arguments or releasing the GIL, which cost more than these calls do."""
+    bare = ctypes.PYFUNCTYPE(function.restype)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    bare.argtypes = None  # type: ignore[assignment]
     return bare
 
 
@@ -63,15 +63,16 @@ class TextLayer:
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
+        has_braces = any(part in self.text for part in "\uf8eb\uf8ee\uf8f1\uf8f4\uf8fc")
         for found in _FRAGMENT.finditer(self.text):
-            if found[0] >= "\uf8e5" and _BRACE_PART.fullmatch(found[0]):
+            if has_braces and _BRACE_PART.fullmatch(found[0]):
                 continue
             line = self.line(*found.span())
-            crammed = len(line.text) > 80 and len(line.text) * line.size > 3 * (line.right - line.left)
+            crammed = len(line.text) > 120 and len(line.text) * line.size > 3 * (line.right - line.left)
             if crammed and (pieces := self._untangle(line)):
                 lines += pieces
                 continue
-            beside = lines and abs(line.baseline - lines[-1].baseline) < 0.6 * max(line.size, lines[-1].size)
+            beside = lines and lines[-1].baseline - line.baseline < line.size
             if not (beside and self._absorb(lines[-1], line)):
                 lines.append(line)
         return lines
@@ -80,10 +81,16 @@ class TextLayer:
         text = self.text[start:end].rstrip(" \t\xa0")
         last = start + len(text) - 1
         size, angle = self._font(start)
-        left, baseline = self._origin(start, angle)
-        right, last_baseline = self._origin(last, angle)
+        if self._aligned and not angle:  # nearly every line, so spared the calls through Python
+            layer, x, y = self._layer, self._x, self._y
+            _get_origin(layer, start, self._to_x, self._to_y)
+            left, baseline = x.value, y.value
+            _get_origin(layer, last, self._to_x, self._to_y)
+            right, last_baseline = x.value, y.value
+        else:
+            (left, baseline), (right, last_baseline) = self._origin(start, angle), self._origin(last, angle)
         # A line may open with a footnote's number, a bullet or a drop capital.
-        if len(text) > 8 and (not text[0].isalpha() or abs(baseline - last_baseline) > 1):
+        if len(text) > 8 and (text[0] > "~" or abs(baseline - last_baseline) > 1):
             middle = start + len(text[: len(text) // 2].rstrip()) - 1
             middle_baseline = self._origin(middle, angle)[1]
             if abs(middle_baseline - last_baseline) < 1:
@@ -123,6 +130,8 @@ class TextLayer:
     def _absorb(self, line: Line, piece: Line) -> bool:
         """PDFium starts a new line at most superscripts and subscripts."""
         gap = piece.left - line.right
+        if abs(line.baseline - piece.baseline) > 0.6 * max(line.size, piece.size):
+            return False
         if not -line.size < gap < 2 * line.size or line.angle != piece.angle or line.text.endswith(BROKEN_WORD):
             return False
         joint, text = " ", piece.text

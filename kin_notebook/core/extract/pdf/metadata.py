@@ -17,6 +17,7 @@ _NO_TITLE = re.compile(
     re.IGNORECASE,
 )
 _NO_AUTHOR = re.compile(r"unknown|anonymous|admin(istrator)?|owner|author|((microsoft office|windows) )?user", re.I)
+_XMP_START = b"http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _XMP_DATE = re.compile(rb"""(?:prism:(?:publicationDate|coverDate)|dcterms:issued)(?:>|=["'])\s{0,80}([\d-]{4,10})""")
 _LABEL = re.compile(r"[\w .:/()–-]{1,24}")  # it is quoted in markers and citations
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
@@ -34,9 +35,9 @@ def declared_author(pdf: Handle) -> str | None:
 
 def declared_date(payload: Payload) -> str | None:
     """The publisher's date. `CreationDate` is not one: it tells when the file was scanned, built or downloaded."""
-    start = payload.body.find(b"<x:xmpmeta")
+    start = payload.body.find(_XMP_START)
     while start >= 0:
-        end = payload.body.find(b"</x:xmpmeta>", start)
+        end = payload.body.find(b"</rdf:RDF>", start)
         if end < 0:
             break
         declared = _XMP_DATE.search(payload.body, start, end)
@@ -46,7 +47,7 @@ def declared_date(payload: Payload) -> str | None:
             except ValueError:
                 return None
             return found[0] if day.isoformat() <= (payload.retrieved_at or "9999-12-31") else None
-        start = payload.body.find(b"<x:xmpmeta", end)
+        start = payload.body.find(_XMP_START, end)
     return None
 
 

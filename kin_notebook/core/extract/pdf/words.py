@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase
 
 from kin_notebook.core.extract.pdf.lines import BROKEN_WORD, Line
 
-_UNUSUAL = re.compile("[\0-\b\v-\x1f\x7f-\x9f\xad¨´ˆ˜ˇ¸˚\ud800-\udfff\ufb00-\ufb06]")
+_UNUSUAL = re.compile(
+    "[\0-\b\v-\x1f\x7f-\x9f\xad¨´ˆ˜ˇ¸˚\ud800-\udfff\ufb00-\ufb06](?:[A-Za-zı]|(?<=[\ud800-\udbff])[\udc00-\udfff])?"
+)
 _UNREADABLE = re.compile("[\0-\b\v\f\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_CONTROL = re.compile("[\0-\b\v-\x1f\x7f-\x9f]")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
 # TeX's bitmap fonts have no character map, so their ligatures arrive as the codes of its T1 encoding.
 _TEX_LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
 _TEX_LIGATURE = re.compile("[\x1b-\x1f](?:(?=[a-z]{2})|(?<=[a-z]{2}.))")
@@ -17,6 +18,7 @@ _TEX_LIGATURE = re.compile("[\x1b-\x1f](?:(?=[a-z]{2})|(?<=[a-z]{2}.))")
 _ACCENTS = dict(zip("¨´ˆ˜ˇ¸˚", "\u0308\u0301\u0302\u0303\u030c\u0327\u030a", strict=True))
 _ACCENTED = re.compile("[¨´ˆ][aeiıouAEIOU]|˜[anoANO]|ˇ[cenrszCRSZ]|¸[cC]|˚[auA]")
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
+_BARE_WORDS = bytes.maketrans(f"{ascii_uppercase}.,;:!?()[]\"'".encode(), ascii_lowercase.encode() + b" " * 12)
 _COMPOUND_OPENERS = {"self", "well", "non", "cross", "open", "half", "long", "short", "high", "low", "two", "three"}
 _COMPOUND_CLOSERS = {
     "based",
@@ -55,22 +57,31 @@ def mend_across_pages(pages: list[list[Line]]) -> None:
 
 
 def mend_words(pages: list[str]) -> list[str]:
-    pages = [_mend_characters(page) if _UNUSUAL.search(page) else page for page in pages]
+    pages = [_UNUSUAL.sub(_mend_character, page) for page in pages]
     if not any(BROKEN_WORD in page for page in pages):
         return pages
-    vocabulary = {word.strip(_PUNCTUATION) for word in set(" ".join(pages).lower().split())}
+    # As bytes, because translating and splitting them is several times as quick.
+    vocabulary = set(" ".join(pages).encode().translate(_BARE_WORDS).split())
     return [_mend_hyphens(page, vocabulary) for page in pages]
 
 
-def _mend_characters(text: str) -> str:
-    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").replace("\xad", "")
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = _TEX_LIGATURE.sub(lambda found: _TEX_LIGATURES[found[0]], text)
-    text = _ACCENTED.sub(lambda x: unicodedata.normalize("NFC", x[0][1].replace("ı", "i") + _ACCENTS[x[0][0]]), text)
-    return _CONTROL.sub("\ufffd", text)  # it stood for something, perhaps a minus sign
+def _mend_character(found: re.Match[str]) -> str:
+    """The match is an unusual character and the letter after it, if there is one."""
+    character, letter = found[0][0], found[0][1:]
+    if _ACCENTED.fullmatch(found[0]):
+        return unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[character])
+    if "\ud800" <= character <= "\udfff":
+        return found[0].encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    if character in _ACCENTS:
+        return found[0]
+    if character >= "\ufb00":
+        return unicodedata.normalize("NFKC", character) + letter
+    if _TEX_LIGATURE.match(found.string, found.start()):
+        return _TEX_LIGATURES[character] + letter
+    return letter if character == "\xad" else "\ufffd" + letter  # it stood for something, perhaps a minus sign
 
 
-def _mend_hyphens(text: str, vocabulary: set[str]) -> str:
+def _mend_hyphens(text: str, vocabulary: set[bytes]) -> str:
     pieces = text.split(BROKEN_WORD)
     parts = pieces[:1]
     for before, after in pairwise(pieces):
@@ -82,18 +93,22 @@ def _mend_hyphens(text: str, vocabulary: set[str]) -> str:
     return "".join(parts)
 
 
-def _is_compound(head: str, tail: str, vocabulary: set[str]) -> bool:
+def _is_compound(head: str, tail: str, vocabulary: set[bytes]) -> bool:
     """Whether the hyphen belongs to the word. The document's own spelling elsewhere decides, where there is one."""
+
+    def known(word: str) -> bool:
+        return word.encode() in vocabulary
+
     first, second = head.lower(), tail.lower()
-    if f"{first}-{second}" in vocabulary or not (head[-1:].isalpha() and tail[:1].isalpha()):
+    if known(f"{first}-{second}") or not (head[-1:].isalpha() and tail[:1].isalpha()):
         return True
-    if first + second in vocabulary:
+    if known(first + second):
         return False
     if tail[0].isupper() != head[-1].isupper() or len(head) == 1:
         return True
     if second in _ENDINGS:
         return False
     first, second = first.rpartition("-")[2], second.partition("-")[0]
-    both_words = first in vocabulary and second in vocabulary and min(len(first), len(second)) > 3
+    both_words = len(first) > 3 and len(second) > 3 and known(first) and known(second)
     in_chain = ("-" in head or "-" in tail) and (first in _LINKING_WORDS or second in _LINKING_WORDS)
     return first in _COMPOUND_OPENERS or second in _COMPOUND_CLOSERS or both_words or in_chain

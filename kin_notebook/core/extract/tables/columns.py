@@ -18,6 +18,7 @@ _TYPED_MARK = re.compile(r"(?<=[\d%]) ?((?:\[\w[\w ]{0,9}\]){1,9}|[*†‡§]{1,
 _TYPED_MARK_SIGNS = "]*†‡§¹²³⁴⁵⁶⁷⁸⁹"
 _CODE_NAME = re.compile(r"(\b|_)(version|zip|(zip|post|postal)[ _]?code|(tele)?phone|isbn|fips)$", re.I)
 _LOOKS_NUMERIC = re.compile(r"\W{0,3}\d[\d\W]*[⁰¹²³⁴-⁹]*|\d+[eE]\d+")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -39,7 +40,9 @@ def read_columns(grid: Grid) -> list[Column]:
 
 
 def without_marks(text: str) -> str:
-    return _MARK.sub("", text).strip() if MARK_START in text else text
+    if MARK_START not in text:
+        return text
+    return _MARK.sub(lambda mark: "; " if text[mark.end() : mark.end() + 1].isdigit() else "", text).strip()
 
 
 def _holds_day_counts(column: Column) -> bool:
@@ -62,6 +65,8 @@ def _distinct(names: list[str]) -> list[str]:
 def _read_column(name: str, given: Sequence[str], decimal: Decimal | None = None) -> tuple[Column, Decimal | None]:
     """The column, and the decimal mark that it proves."""
     column, cells, text = Column(name, given, ()), given, "".join(given)
+    if not text.isascii() and _HALF_PAIR.search(text):  # JSON can spell half an emoji, which UTF-8 can't
+        column.raw = cells = given = [_HALF_PAIR.sub("\ufffd", cell) for cell in given]
     if MARK_START in text:
         column.marks = {row: " ".join(_MARK.findall(cell)) for row, cell in enumerate(given) if MARK_START in cell}
         column.raw = [_MARK.sub(lambda mark: raised(mark[1]) or f"[{mark[1].strip('[]')}]", cell) for cell in given]

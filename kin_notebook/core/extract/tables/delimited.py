@@ -9,10 +9,10 @@ from itertools import islice
 
 from kin_notebook.core.extract.tables.grid import MAX_CELLS, Grid, RefusedTableError, Row
 from kin_notebook.core.extract.tables.layout import arrange, header_rows
+from kin_notebook.core.extract.tables.numbers import is_number
 
 _SEPARATORS = "\t;,|"  # a tie goes to the earlier, because commas also occur inside numbers
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;]*(?=[\r\n])', re.I)
-_FIGURE_WITH_COMMAS = re.compile(r"[-+−]?[\d.]+(,[\d.]+)*")
 _SAMPLE = 65_536
 _LONGEST_FIELD = 2**31 - 1
 
@@ -47,8 +47,9 @@ def _separator(sample: str) -> tuple[str, bool]:
     lines = [line for line in islice(io.StringIO(sample, newline=None), 300) if line.strip()]
     lines = [line for line in lines if not line.startswith("# ")] or lines
     # One column of figures such as 53,2 is not two columns.
-    if lines and "," not in lines[0] and all(_FIGURE_WITH_COMMAS.fullmatch(line.strip()) for line in lines[1:]):
-        return "\t" if "\t" in lines[0] else ";", False
+    with_commas = [line.strip() for line in lines if "," in line]
+    if with_commas and "," not in lines[0] and sum(map(is_number, with_commas)) > 0.8 * len(with_commas):
+        return "\t", False
     best, most, regular = ",", 0, False
     for separator in _SEPARATORS:
         if separator in sample:

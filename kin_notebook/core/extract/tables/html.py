@@ -13,6 +13,7 @@ from kin_notebook.core.extract.tables.columns import without_marks
 from kin_notebook.core.extract.tables.grid import SPARE_CELLS, Grid, RefusedTableError, Row, check_size, copy_cost
 from kin_notebook.core.extract.tables.html_cells import cell_text, is_hidden
 from kin_notebook.core.extract.tables.layout import column_names, header_rows
+from kin_notebook.core.extract.tables.numbers import is_number
 
 _SPAN = re.compile(r"\s*\+?0*(\d{1,6})")
 _LONGEST_CAPTION = 1000
@@ -119,7 +120,8 @@ def _grid(rows: list[_Row], spare: int) -> tuple[Grid | None, int]:
                 first, last = bisect_left(starts, start), bisect_left(starts, end)
                 texts[first:last] = [text] * (last - first)
         if any(texts):
-            lines.append((row, texts, len(spans) == 1 and len(starts) > 1 and bool(texts[0] and texts[-1])))
+            spans_all = len(spans) == 1 and len(starts) > 1 and bool(texts[0] and texts[-1])
+            lines.append((row, texts, spans_all and (row.is_header or not is_number(texts[0]))))
 
     grid = Grid()
     while lines and lines[-1][2]:

@@ -12,7 +12,7 @@ from kin_notebook.core.extract.tables.numbers import MISSING, is_number
 
 _HEAD = 200  # the rows among which the header is sought
 _YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
-_REMARK = re.compile(r"(sources?|notes?|quelle|fuente|fonte) ?:|[*†©#]", re.I)
+_REMARK = re.compile(r"(sources?|notes?|quelle|fuente|fonte) ?:|[*†©]|# ", re.I)
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|insgesamt", re.I)
 
 
@@ -22,6 +22,8 @@ def arrange(rows: Sequence[Row]) -> tuple[Grid, int]:
     if not kept:
         return Grid(), 0
     start = _start(rows, kept)
+    if start and _names_are_missing(rows, kept[start - 1 : start + 24]):
+        start -= 1
     end = _end(rows, kept, start)
     above, below = ([_sentence(rows[n]) for n in part] for part in (kept[:start], kept[end:]))
     body = _rectangle([rows[n] for n in kept[start:end]])
@@ -85,6 +87,10 @@ def _start(rows: Sequence[Row], kept: list[int]) -> int:
         if not (alone or comment or (detail and len(filled) == reach)):
             break
         start = n + 1
+    if width == 1:  # a title above one column of figures
+        figure = next((n for n, row in enumerate(head[:5]) if _is_figure(_filled(row)[0])), 0)
+        if figure > 1 and all(not _is_label(_filled(row)[0]) for row in head[figure:]):
+            return figure - 1
     # Details as wide as the table show only by the blank row and the header that follow them.
     for n in range(start + 1, min(len(head) - 1, start + 20)):
         if kept[n] > kept[n - 1] + 1:
@@ -94,6 +100,13 @@ def _start(rows: Sequence[Row], kept: list[int]) -> int:
                 return n
             break
     return start
+
+
+def _names_are_missing(rows: Sequence[Row], positions: list[int]) -> bool:
+    """Whether what looked like a title, right above the data, is a header with blank names."""
+    title, *data = (rows[n] for n in positions)
+    fits = positions[1] == positions[0] + 1 and len(title) == len(data[0])
+    return fits and not header_rows(_rectangle(data), assume=True)
 
 
 def _end(rows: Sequence[Row], kept: list[int], start: int) -> int:

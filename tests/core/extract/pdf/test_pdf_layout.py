@@ -87,6 +87,7 @@ def test_a_table_is_read_across():
         ("in all of the years 2010-\n2020 together", "2010-2020"),
         ("see https://example.org/annual-\nreport/2020 for more", "https://example.org/annual-report/2020 for"),
         ("see it at https://example.org/\nand then come back", "https://example.org/ and"),
+        ("the \x1crst of many words on a line", "the first of"),
         ("by G¨odel and Poincar´e", "by Gödel and Poincaré"),
         ("热泵把室外空气中的热量搬进屋里所需的电\n远少于电炉", "所需的电远少于"),
     ],

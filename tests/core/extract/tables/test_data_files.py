@@ -63,6 +63,8 @@ def test_what_stands_around_the_table_is_kept():
     ("body", "expected"),
     [
         ("share\n53,2\n4,5\n", {"share": [53.2, 4.5]}),
+        ("Prices\nprice\n53,2 €\n4,5 €\n", {"price": [53.2, 4.5]}),
+        ("name,\nx,1\ny,2\n", {"name": ["x", "y"], "column 2": [1, 2]}),
         ("country,2020,2021\nNorway,5,6\n", {"country": ["Norway"], "2020": [5], "2021": [6]}),
         ("Norway,5.5\nSweden,6.5\n", {"column 1": ["Norway", "Sweden"], "column 2": [5.5, 6.5]}),
         (",a\nx,1\ny,2\n", {"column 1": ["x", "y"], "a": [1, 2]}),

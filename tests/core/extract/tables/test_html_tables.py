@@ -51,6 +51,7 @@ def test_rows_that_span_the_table_are_its_title_groups_and_notes():
         ("3<sup>1</sup>/<sub>2</sub>", "3¹/2", "3¹/2", {}),
         ("<span style='display:none'>0007</span>7<style>b{}</style>", 7, "7", {}),
         ("<ul><li>1<li>2</ul>", "1\n2", "1\n2", {}),
+        ("1<sup>a</sup>5", "1; 5", "1[a]5", {0: "a"}),
         ("1<br>234", "1\n234", "1\n234", {}),
         ("<del>20</del>15", "~~20~~ 15", "~~20~~ 15", {}),
         ("<img alt=Yes>", "Yes", "Yes", {}),
