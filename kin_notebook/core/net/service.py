@@ -1,0 +1,188 @@
+"""Calls to services that the user chose: providers, a gateway and the Wayback Machine.
+
+Unlike a fetch, these honour proxy variables and may reach any address. They carry keys, so they never follow a
+redirect, and no error or log line holds the path, the query or a header.
+"""
+
+import asyncio
+import ipaddress
+import json as jsonlib
+import logging
+import os
+import ssl
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import httpx2
+
+from kin_notebook.core.net.pacing import Pacer, retry_after
+from kin_notebook.core.net.transport import tls_context
+from kin_notebook.core.version import __version__
+
+CLIENT_NAME = f"kin-notebook/{__version__}"
+MAX_REPLY_BYTES = 10_000_000
+
+_RETRIES = 3
+_FIRST_BACKOFF_SECONDS = 0.5
+_IDLE_CLIENTS = 128
+_PROXY_VARIABLES = [case(f"{name}_proxy") for name in ("http", "https", "all", "no") for case in (str.lower, str.upper)]
+_LIBRARY_LOGGERS = ("httpx2", *(f"httpcore2.{part}" for part in ("connection", "http11", "proxy", "socks")))
+
+_calling = ContextVar("calling_a_service", default=False)
+_idle: dict[asyncio.AbstractEventLoop, dict[object, list[httpx2.AsyncClient]]] = {}
+
+# The library logs each URL, and some services take their key in it.
+for _name in _LIBRARY_LOGGERS:
+    logging.getLogger(_name).addFilter(lambda _: not _calling.get())
+
+
+class ServiceError(Exception):
+    """There is no reply to give. The text names the host and the cause, and has no full stop."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class ServiceReply:
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+
+    def json(self) -> Any:
+        """None if the body is not JSON."""
+        try:
+            return jsonlib.loads(self.body)
+        except (ValueError, RecursionError):
+            return None
+
+
+# Given a reply and a suggested back-off: the seconds to wait before asking again, or None to accept the reply.
+RetryRule = Callable[[ServiceReply, float], float | None]
+
+
+def retry_when_busy(reply: ServiceReply, backoff: float) -> float | None:
+    if reply.status != 429 and reply.status < 500:
+        return None
+    asked = retry_after(reply.headers.get("retry-after"))
+    return backoff if asked is None else asked
+
+
+def never_retry(reply: ServiceReply, backoff: float) -> None:
+    return None
+
+
+async def call_service(
+    method: Literal["GET", "POST"],
+    url: str,
+    *,
+    timeout: float,
+    params: Mapping[str, str | int] | None = None,
+    headers: Mapping[str, str] | None = None,
+    json: object = None,
+    form: Mapping[str, str] | None = None,
+    pacer: Pacer | None = None,
+    retry: RetryRule = retry_when_busy,
+    secrets: Iterable[str] = (),
+) -> ServiceReply:
+    """Any HTTP status is a reply, a redirect too; anything less raises ServiceError.
+
+    `timeout` covers the wait for `pacer` and every retry. When a retry would not fit, the refusal is returned.
+    `secrets` are blanked in the body, should the service echo them.
+    """
+    pacer, loop = pacer or Pacer(), asyncio.get_running_loop()
+    deadline = loop.time() + timeout
+    sent = {"User-Agent": CLIENT_NAME, "Accept": "application/json", "Accept-Encoding": "gzip", **(headers or {})}
+    try:
+        request = httpx2.Request(method, url, params=params, headers=sent, json=json, data=form)
+    except (httpx2.InvalidURL, UnicodeError):
+        raise ServiceError("the address or the query has characters that can't be sent") from None
+    reply, quiet = None, _calling.set(True)
+    try:
+        async with asyncio.timeout_at(deadline):
+            for attempt in range(_RETRIES + 1):
+                await pacer.wait()
+                reply = await _send(request, secrets)
+                delay = retry(reply, _FIRST_BACKOFF_SECONDS * 2**attempt)
+                if delay is None or attempt == _RETRIES or loop.time() + delay >= deadline:
+                    break
+                pacer.pause(delay)
+    except TimeoutError:
+        pass
+    finally:
+        _calling.reset(quiet)
+    if reply is None:
+        raise ServiceError(f"{request.url.host} gave no full reply within the timeout")
+    return reply
+
+
+def blank(text: str, secrets: Iterable[str]) -> str:
+    for secret in secrets:
+        # Anything shorter is no real key, and would match ordinary words.
+        if len(secret) >= 8:
+            text = text.replace(secret, "***")
+    return text
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+async def close_service_connections() -> None:
+    """For a loop that is about to end."""
+    for clients in _idle.pop(asyncio.get_running_loop(), {}).values():
+        for client in clients:
+            await client.aclose()
+
+
+async def _send(request: httpx2.Request, secrets: Iterable[str]) -> ServiceReply:
+    host, body = request.url.host, bytearray()
+    try:
+        async with _client_for(request.url) as client:
+            response = await client.send(request, stream=True)
+            try:
+                async for chunk in response.aiter_bytes():
+                    body += chunk
+                    if len(body) > MAX_REPLY_BYTES:
+                        raise ServiceError(f"{host} sent more than {MAX_REPLY_BYTES:,} bytes")
+            finally:
+                await response.aclose()
+    except (httpx2.HTTPError, httpx2.InvalidURL, ssl.SSLError) as error:
+        failure = ServiceError(_cause(error, host))
+    else:
+        clean = blank(body.decode("latin-1"), secrets).encode("latin-1")
+        return ServiceReply(response.status_code, response.headers, clean)
+    raise failure  # outside the handler, as the library's error holds the request
+
+
+def _cause(error: Exception, host: str) -> str:
+    if isinstance(error, httpx2.ProxyError):
+        return f"the proxy named in the environment refused to connect to {host}"
+    if isinstance(error, httpx2.ConnectError | ssl.SSLError):
+        proxied = not is_loopback(host) and any(os.environ.get(name) for name in _PROXY_VARIABLES[:6])
+        return f"could not connect to {host}{' or the proxy' if proxied else ''} ({error})"
+    return f"the reply of {host} was cut short or damaged"
+
+
+@asynccontextmanager
+async def _client_for(url: httpx2.URL) -> AsyncIterator[httpx2.AsyncClient]:
+    """A client for each call in flight: one shared pool spends most of its time searching itself."""
+    context = tls_context()
+    key = (url.scheme, url.netloc, context, *map(os.environ.get, _PROXY_VARIABLES))
+    idle = _idle.setdefault(asyncio.get_running_loop(), {}).setdefault(key, [])
+    try:
+        # A proxy's loopback is not ours, and it would see a key that is sent there in the clear.
+        client = idle.pop() if idle else httpx2.AsyncClient(verify=context, trust_env=not is_loopback(url.host))
+    except (ValueError, ImportError, httpx2.InvalidURL):
+        raise ServiceError("a proxy variable is not an http(s) URL (for SOCKS, install socksio)") from None
+    try:
+        yield client
+    finally:
+        client.cookies.clear()
+        if len(idle) < _IDLE_CLIENTS:
+            idle.append(client)
+        else:
+            await client.aclose()

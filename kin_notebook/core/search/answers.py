@@ -1,0 +1,106 @@
+"""What a search gives back, cleaned, and the JSON form that recordings and the gateway share."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from kin_notebook.core.net.urls import is_plain_web_url
+from kin_notebook.core.search.descriptor import Hit, Source
+
+_MAX_URL_CHARS = 8000
+_MAX_TITLE_CHARS = 500
+_MAX_SNIPPET_CHARS = 3000
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class SearchAnswer:
+    hits: tuple[Hit, ...]
+    next_cursor: str | None
+    retrieved_at: str
+    notes: tuple[str, ...] = ()
+    first_position: int = 1  # later than 1 after a cursor
+
+
+@dataclass(frozen=True, slots=True)
+class ContextAnswer:
+    sources: tuple[Source, ...]
+    retrieved_at: str
+    notes: tuple[str, ...] = ()
+
+
+def is_usable_url(url: object) -> bool:
+    return isinstance(url, str) and len(url) <= _MAX_URL_CHARS and is_plain_web_url(url) and not _CONTROLS.search(url)
+
+
+def clean_hit(hit: Hit, provider: str) -> Hit:
+    title, snippet = line(hit.title, _MAX_TITLE_CHARS), line(hit.snippet, _MAX_SNIPPET_CHARS)
+    return Hit(hit.url, title, snippet, iso_time(hit.published), provider)
+
+
+def clean_source(source: Source, provider: str) -> Source:
+    snippets = (_CONTROLS.sub("", each).strip() for each in source.snippets if isinstance(each, str))
+    return Source(source.url, line(source.title, _MAX_TITLE_CHARS), tuple(filter(None, snippets)), provider)
+
+
+def line(text: object, limit: int) -> str:
+    words = " ".join(_CONTROLS.sub("", text).split()) if isinstance(text, str) else ""
+    return words if len(words) <= limit else words[: limit - 1] + "…"
+
+
+def iso_time(text: object) -> str | None:
+    """A time with no zone is taken as UTC. What is not ISO 8601 is missing, not guessed."""
+    try:
+        moment = datetime.fromisoformat(str(text))
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def search_json(answer: SearchAnswer) -> dict[str, Any]:
+    hits = [{name: getattr(hit, name) for name in Hit.__slots__} for hit in answer.hits]
+    return {
+        "hits": hits,
+        "next_cursor": answer.next_cursor,
+        "first_position": answer.first_position,
+        "retrieved_at": answer.retrieved_at,
+        "notes": list(answer.notes),
+    }
+
+
+def context_json(answer: ContextAnswer) -> dict[str, Any]:
+    sources = [
+        {"url": each.url, "title": each.title, "snippets": list(each.snippets), "provider": each.provider}
+        for each in answer.sources
+    ]
+    return {"sources": sources, "retrieved_at": answer.retrieved_at, "notes": list(answer.notes)}
+
+
+# The JSON comes from other people, so it is cleaned again. A wrong shape raises one of these.
+SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
+
+
+def read_search(data: Mapping[str, Any]) -> SearchAnswer:
+    hits = tuple(
+        clean_hit(Hit(each["url"], each["title"], each["snippet"], each["published"]), line(each["provider"], 40))
+        for each in data["hits"]
+        if is_usable_url(each["url"])
+    )
+    cursor = line(data["next_cursor"], 5000) or None
+    return SearchAnswer(hits, cursor, str(data["retrieved_at"]), _notes(data["notes"]), int(data["first_position"]))
+
+
+def read_context(data: Mapping[str, Any]) -> ContextAnswer:
+    sources = tuple(
+        clean_source(Source(each["url"], each["title"], each["snippets"]), line(each["provider"], 40))
+        for each in data["sources"]
+        if is_usable_url(each["url"])
+    )
+    return ContextAnswer(sources, str(data["retrieved_at"]), _notes(data["notes"]))
+
+
+def _notes(notes: Iterable[object]) -> tuple[str, ...]:
+    return tuple(line(note, 1000) for note in notes)

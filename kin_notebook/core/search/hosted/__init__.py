@@ -1,0 +1,1 @@
+"""The client of a team gateway, and the protocol that both ends share."""

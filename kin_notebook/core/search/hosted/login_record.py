@@ -1,0 +1,79 @@
+"""The one offline record of a gateway login: a table in the credentials file, so that its parts change together."""
+
+import json
+from dataclasses import dataclass, field
+
+import httpx2
+
+from kin_notebook.core.errors import ConfigError, UsageError
+from kin_notebook.core.net.service import is_loopback
+from kin_notebook.core.search.answers import SHAPE_ERRORS
+from kin_notebook.core.search.hosted.protocol import Profile, read_profile
+from kin_notebook.core.settings.credentials import is_key_shaped
+from kin_notebook.core.settings.places import credentials_file
+from kin_notebook.core.settings.toml_files import edit_toml, read_toml
+
+_TABLE = "notebook_gateway"
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    origin: str
+    device_key: str = field(repr=False)
+    profile: Profile | None  # None once the gateway has refused the key
+
+
+def gateway_origin(url: object) -> str:
+    """The origin of a gateway's address, if a device key may be sent there."""
+    text = url.strip() if isinstance(url, str) else ""
+    try:
+        parts = httpx2.URL(text if "://" in text else f"https://{text}")
+        sound = parts.scheme in ("http", "https") and parts.host and 0 < (parts.port or 1) < 65536
+    except (httpx2.InvalidURL, UnicodeError):
+        sound = False
+    if not sound or "%" in parts.host:
+        raise UsageError("Give the gateway's address, such as https://search.example.org.")
+    if parts.userinfo:
+        raise UsageError("A gateway's address holds no name or password. Give it without them.")
+    origin = f"{parts.scheme}://{parts.netloc.decode()}"
+    if parts.scheme == "http" and not is_loopback(parts.host):
+        raise UsageError(f"{origin} would get your device key in the clear. Use https; plain http is for loopback.")
+    if parts.raw_path != b"/":
+        raise UsageError(f"A gateway's address has no path. Did you mean {origin}?")
+    return origin
+
+
+def read_login() -> Login | None:
+    table = read_toml(credentials_file()).get(_TABLE)
+    if table is None:
+        return None
+    try:
+        if not is_key_shaped(table["device_key"]):
+            raise ValueError("not a key")
+        profile = read_profile(json.loads(table["profile"])) if "profile" in table else None
+        return Login(gateway_origin(table["origin"]), table["device_key"], profile)
+    except SHAPE_ERRORS:
+        raise ConfigError(f"[{_TABLE}] in {credentials_file()} is damaged. Log out, and log in again.") from None
+
+
+def save_login(login: Login) -> None:
+    with edit_toml(credentials_file()) as stored:
+        stored[_TABLE] = _table(login)
+
+
+def update_login(old: Login, new: Login) -> bool:
+    """False if a logout, a login or another refresh came first."""
+    with edit_toml(credentials_file()) as stored:
+        if current := read_login() == old:
+            stored[_TABLE] = _table(new)
+    return current
+
+
+def forget_login() -> None:
+    with edit_toml(credentials_file()) as stored:
+        stored.pop(_TABLE, None)
+
+
+def _table(login: Login) -> dict[str, str]:
+    profile = {"profile": json.dumps(login.profile.as_json())} if login.profile else {}
+    return {"origin": login.origin, "device_key": login.device_key} | profile

@@ -1,0 +1,68 @@
+"""The two discovery operations. Each checks its arguments, and then goes through the recorder."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from kin_notebook.core.errors import RecordingError, SearchError
+from kin_notebook.core.runtime import Runtime
+from kin_notebook.core.search.answers import SHAPE_ERRORS, ContextAnswer, SearchAnswer, read_context, read_search
+from kin_notebook.core.search.arguments import Arguments, check_arguments
+from kin_notebook.core.search.descriptor import ProviderError
+from kin_notebook.core.search.recorded import recorded
+from kin_notebook.core.store.outcome import Json, Outcome
+
+Answer = TypeVar("Answer")
+
+
+async def search(
+    runtime: Runtime,
+    query: str,
+    *,
+    count: int = 10,
+    freshness: str | None = None,
+    strategy: str = "auto",
+    provider: str | None = None,
+    pages: int = 1,
+    cursor: str | None = None,
+) -> SearchAnswer:
+    arguments = check_arguments(
+        "search", query, count=count, freshness=freshness, strategy=strategy, provider=provider, pages=pages,
+        cursor=cursor, max_results=runtime.settings.bounds.max_results,
+    )  # fmt: skip
+    return await _answer(arguments, runtime, read_search)
+
+
+async def search_context(
+    runtime: Runtime,
+    query: str,
+    *,
+    count: int = 10,
+    max_tokens: int = 8192,
+    freshness: str | None = None,
+    strategy: str = "auto",
+    provider: str | None = None,
+) -> ContextAnswer:
+    """A source with no snippets is for the caller to fetch and rank. The caller enforces max_tokens too."""
+    arguments = check_arguments(
+        "context", query, count=count, freshness=freshness, strategy=strategy, provider=provider,
+        max_tokens=max_tokens, max_results=runtime.settings.bounds.max_results,
+    )  # fmt: skip
+    return await _answer(arguments, runtime, read_context)
+
+
+async def _answer(arguments: Arguments, runtime: Runtime, read: Callable[[Json], Answer]) -> Answer:
+    async def live() -> Outcome:
+        from kin_notebook.core.search.live import ask  # a replay needs no providers
+
+        try:
+            return Outcome(await ask(arguments, runtime))
+        except ProviderError as error:
+            return Outcome({"error": str(error)}, lasting=error.lasting)
+
+    result = (await recorded(arguments, runtime, live)).result
+    if "error" in result:
+        raise SearchError(str(result["error"]))
+    try:
+        return read(result)
+    except SHAPE_ERRORS:
+        raise RecordingError(f'The recorded search for "{arguments.query}" is damaged. Record it again.') from None

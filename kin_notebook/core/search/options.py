@@ -1,0 +1,29 @@
+"""Names in a settings file that neither we nor any provider defines."""
+
+from kin_notebook.core import notes
+from kin_notebook.core.checks import suggest
+from kin_notebook.core.search.registry import installed
+from kin_notebook.core.settings.schema import SPECS, Settings
+
+
+def setting_names() -> list[str]:
+    return [*SPECS, *(name for name, (_, field) in installed().fields.items() if not field.secret)]
+
+
+def is_key_name(name: str) -> bool:
+    if known := installed().fields.get(name.lower().removeprefix("kin_")):
+        return known[1].secret
+    return name.lower().endswith(("key", "token", "secret", "password"))
+
+
+def note_unknown_options(settings: Settings) -> None:
+    known = setting_names()
+    problems = [
+        f"{name:.40}: keys belong in the environment or the %web_config panel, so remove it there."
+        if is_key_name(name)
+        else f"{name:.40}: there is no such setting. {suggest(name, known)}"
+        for name in settings.provider_options
+        if name not in known
+    ]
+    if problems:
+        notes.post_once(f"Ignored in your settings file. {' '.join(problems)}")
