@@ -96,7 +96,7 @@ def _not_configured(account: Account) -> Route:
 
 def _how_to_turn_on(settings: Settings, login: Login | None) -> str:
     registry = installed()
-    lines = ["Search is off, so no query was sent anywhere. To turn it on:"]
+    lines = ["Search is off. To turn it on:"]
     keyless = [each for each in registry.providers.values() if not each.local and Account(each, {}).configured]
     if keyless:
         others = f" (or {', '.join(each.id for each in keyless[1:])})" if keyless[1:] else ""

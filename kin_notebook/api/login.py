@@ -1,0 +1,82 @@
+"""Logging in to a team's gateway, and out."""
+
+import sys
+
+from kin_notebook.api.loop import run
+from kin_notebook.api.outputs import Message, display_raw, in_kernel
+from kin_notebook.api.progress import CallInterrupted
+from kin_notebook.core.errors import ConfigError, UsageError
+from kin_notebook.core.search.hosted import device_flow
+from kin_notebook.core.search.hosted.device_flow import PendingLogin
+from kin_notebook.core.search.hosted.login_record import Login
+from kin_notebook.core.search.route import current_route, why_not_hosted
+from kin_notebook.core.search.status import route_report, route_sentence
+from kin_notebook.core.settings.layers import load_settings
+from kin_notebook.core.store.recorder import forced_offline
+from kin_notebook.display import html
+from kin_notebook.display.text import clean
+
+
+def web_login(url: str | None = None) -> Message:
+    """Log in to your team's gateway, so that you search with no provider key of your own.
+
+    It shows a code for the gateway's operator to approve, and waits. With no URL it uses the gateway_url setting.
+
+        %web_login https://search.example.org
+        %web_login status
+    """
+    pending = start_login(url)
+    shown = display_raw(_prompt(pending), display_id=True) if in_kernel() else None
+    if not shown:
+        print(_prompt(pending)["text/plain"], file=sys.stdout, flush=True)
+    try:
+        return Message(login_report(run(device_flow.wait_for_approval(pending, load_settings().timeout))))
+    except KeyboardInterrupt:
+        raise CallInterrupted("The login was interrupted.") from None
+    finally:
+        if shown:
+            shown.update({}, raw=True)
+
+
+def web_logout() -> Message:
+    """Log out of the gateway, which revokes this device's key. Your own provider keys stay.
+
+    %web_logout
+    """
+    login, revoked = run(device_flow.log_out())
+    now = route_sentence(current_route(load_settings()))
+    if login is None:
+        return Message(f"You are not logged in to a gateway. {now}")
+    lines = [f"Logged out of {login.origin}: hosted search has ended.", now]
+    if not revoked:
+        lines.append("The key is gone from this machine, but the gateway did not revoke it. Ask its operator to.")
+    return Message("\n".join(lines))
+
+
+def start_login(url: str | None) -> PendingLogin:
+    settings = load_settings()
+    if not (url := url or settings.gateway_url):
+        raise UsageError("There is no default gateway. Name your team's: `%web_login https://search.example.org`.")
+    if forced_offline():
+        raise ConfigError("A login needs the network, but KIN_NOTEBOOK_OFFLINE is set.")
+    return run(device_flow.begin(url, settings.timeout))
+
+
+def login_report(login: Login) -> str:
+    route = current_route(load_settings())
+    if login.profile and login.profile.providers:
+        return f"Logged in. {route_report(route)}"
+    return f"Logged in. {why_not_hosted(login)}\n{route_sentence(route)}"
+
+
+def _prompt(pending: PendingLogin) -> dict[str, str]:
+    code = (
+        f'<div style="font:600 1.8em monospace;letter-spacing:.12em;margin:4px 0">{html.text(pending.user_code)}</div>'
+    )
+    where = f"They approve it at {html.link(pending.verification_uri)}. Waiting; interrupt the kernel to stop."
+    return {
+        "text/plain": clean(
+            f"Ask the gateway's operator to approve the code {pending.user_code} at {pending.verification_uri}\nWaiting…"
+        ),
+        "text/html": html.output("Give this code to the gateway's operator:", code, html.quiet(where, "div")),
+    }

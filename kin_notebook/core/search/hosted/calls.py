@@ -1,0 +1,41 @@
+"""Requests to a gateway. A device key goes only to the origin that issued it."""
+
+from typing import Any, Literal
+
+from kin_notebook.core.net.service import RetryRule, ServiceReply, call_service, never_retry
+from kin_notebook.core.search.answers import line
+from kin_notebook.core.search.hosted.login_record import Login
+
+
+async def call_gateway(
+    login: Login,
+    method: Literal["GET", "POST"],
+    path: str,
+    timeout: float,
+    *,
+    json: Any = None,
+    retry: RetryRule = never_retry,
+) -> ServiceReply:
+    headers = {"Authorization": f"Bearer {login.device_key}"}
+    return await call_service(
+        method,
+        login.origin + path,
+        timeout=timeout,
+        headers=headers,
+        json=json,
+        retry=retry,
+        secrets=[login.device_key],
+    )
+
+
+def error_code(reply: ServiceReply) -> str:
+    """Empty unless the gateway itself refused: a proxy in front of it has no such body."""
+    body = reply.json() if reply.status != 200 else None
+    return line(body.get("error"), 60) if isinstance(body, dict) else ""
+
+
+def describe_refusal(reply: ServiceReply) -> str:
+    if 300 <= reply.status < 400:
+        return f"it answered with a redirect (HTTP {reply.status}), which is never followed"
+    said = line(reply.json().get("error_description"), 1000) if error_code(reply) else ""
+    return said.rstrip(".") or f"it answered HTTP {reply.status}"

@@ -1,0 +1,91 @@
+"""Searching through a gateway."""
+
+from dataclasses import replace
+
+from kin_notebook.core import clock
+from kin_notebook.core.errors import ConfigError, UsageError
+from kin_notebook.core.net.service import ServiceError, ServiceReply, retry_when_busy
+from kin_notebook.core.runtime import Runtime
+from kin_notebook.core.search.answers import SHAPE_ERRORS, ContextAnswer, SearchAnswer, read_context, read_search
+from kin_notebook.core.search.arguments import Arguments
+from kin_notebook.core.search.descriptor import ProviderError
+from kin_notebook.core.search.hosted.calls import call_gateway, describe_refusal, error_code
+from kin_notebook.core.search.hosted.login_record import Login
+from kin_notebook.core.search.hosted.protocol import OPERATION_PATHS, read_providers
+from kin_notebook.core.search.hosted.refresh import refresh
+from kin_notebook.core.search.rules import check_storable
+from kin_notebook.core.store.outcome import Json
+
+_PROFILE_IS_STALE = ("invalid_token", "insufficient_scope", "provider_unavailable", "storage_forbidden")
+
+
+async def hosted_search(login: Login, arguments: Arguments, runtime: Runtime) -> SearchAnswer:
+    answer = await _search_page(login, arguments, runtime)
+    for _ in range(arguments.pages - 1):
+        if answer.next_cursor is None:
+            break
+        try:
+            page = await _search_page(login, replace(arguments, cursor=answer.next_cursor), runtime)
+        except ProviderError as error:
+            return replace(answer, notes=(*answer.notes, f"A later page is missing. {error}"))
+        notes = tuple(dict.fromkeys(answer.notes + page.notes))
+        answer = replace(answer, hits=answer.hits + page.hits, next_cursor=page.next_cursor, notes=notes)
+    return answer
+
+
+async def hosted_context(login: Login, arguments: Arguments, runtime: Runtime) -> ContextAnswer:
+    body = await _post(login, arguments, runtime)
+    try:
+        answer = read_context(body)
+    except SHAPE_ERRORS:
+        raise _unreadable() from None
+    return replace(answer, sources=answer.sources[: arguments.count])
+
+
+async def _search_page(login: Login, arguments: Arguments, runtime: Runtime) -> SearchAnswer:
+    body = await _post(login, arguments, runtime)
+    try:
+        answer = read_search(body)
+    except SHAPE_ERRORS:
+        raise _unreadable() from None
+    return replace(answer, hits=answer.hits[: arguments.count])
+
+
+async def _post(login: Login, arguments: Arguments, runtime: Runtime) -> Json:
+    """Errors may be recorded and shared, so they don't give the gateway's address."""
+    settings, storing = runtime.settings, runtime.recorder.mode == "record"
+    if not login.profile or arguments.operation not in login.profile.operations:
+        raise ConfigError(f"The gateway at {login.origin} does not offer web_{arguments.operation}.")
+    request = {name: value for name, value in arguments.as_json().items() if name not in ("pages", "max_tokens")}
+    if storing:
+        request["storage_rights"] = list(settings.storage_rights)  # our profile may be older than its providers
+    path = OPERATION_PATHS[arguments.operation]
+    try:
+        reply = await call_gateway(login, "POST", path, settings.timeout, json=request, retry=_retry)
+    except ServiceError as error:
+        raise ProviderError(f"The gateway failed: {error}.") from None
+    code = error_code(reply)
+    if code in _PROFILE_IS_STALE:
+        await refresh(login, settings)
+    if reply.status == 200 or code == "storage_forbidden":
+        try:
+            used = read_providers(reply.json()["providers"])
+        except SHAPE_ERRORS:
+            raise _unreadable() from None
+        if storing:
+            check_storable(used, settings.storage_rights, login.profile.providers)
+    if code == "invalid_request":
+        raise UsageError(f"The gateway refused the call: {describe_refusal(reply)}.")
+    if reply.status != 200:
+        lasting = code == "search_rejected"
+        raise ProviderError(f"The search through the gateway failed: {describe_refusal(reply)}.", lasting=lasting)
+    return dict(reply.json(), retrieved_at=clock.now())
+
+
+def _retry(reply: ServiceReply, backoff: float) -> float | None:
+    """The gateway has retried its providers already, and a spent quota stays spent."""
+    return retry_when_busy(reply, backoff) if error_code(reply) in ("", "rate_limited") else None
+
+
+def _unreadable() -> ProviderError:
+    return ProviderError("The gateway failed: its reply can't be read. A proxy may be in the way.")

@@ -1,0 +1,75 @@
+"""Exa, which searches by meaning. Its highlights serve as context."""
+
+from typing import Any
+
+from kin_notebook.core.search.descriptor import Field, Hit, Provider, ProviderError, Results, Source
+from kin_notebook.core.search.providers.replies import dig, objects, require
+from kin_notebook.core.search.session import Session
+
+ENDPOINT = "https://api.exa.ai/search"
+
+_MAX_RESULTS = 100
+_SNIPPET_CHARS = 500
+_CHARS_PER_TOKEN = 4
+
+
+async def search(query: str, count: int, offset: int, session: Session) -> Results:
+    """Exa has no paging, so a later page is the end of a longer list."""
+    asked = min(offset + count, _MAX_RESULTS)
+    body = await _post(query, asked, _SNIPPET_CHARS, session)
+    found = objects(body, "results")
+    hits = [
+        Hit(each.get("url", ""), each.get("title", ""), " … ".join(_highlights(each)), each.get("publishedDate"))
+        for each in found[offset:]
+    ]
+    notes = [
+        _words_of(each) for name in ("warnings", "notices") if isinstance(body.get(name), list) for each in body[name]
+    ]
+    if session.freshness and any(not hit.published for hit in hits):
+        notes.append("it lets pages with no date through a date filter; their `published` is empty.")
+    return Results(hits, asked <= len(found) and asked < _MAX_RESULTS, notes=notes[:5])
+
+
+async def context(query: str, count: int, max_tokens: int, session: Session) -> list[Source]:
+    chars = min(max(max_tokens * _CHARS_PER_TOKEN // count, _SNIPPET_CHARS), 4000)
+    found = objects(await _post(query, count, chars, session), "results")
+    return [Source(each.get("url", ""), each.get("title", ""), _highlights(each)) for each in found]
+
+
+async def _post(query: str, count: int, chars: int, session: Session) -> dict[str, Any]:
+    highlights = {"query": query, "maxCharacters": chars}
+    request = {"query": query, "type": "auto", "numResults": count, "contents": {"highlights": highlights}}
+    if freshness := session.freshness:
+        request["startPublishedDate"] = f"{freshness.start.date()}T{freshness.start:%H:%M:%S}.000Z"
+        if freshness.period is None:
+            request["endPublishedDate"] = f"{freshness.end.date()}T23:59:59.999Z"
+    reply = await session.request("POST", ENDPOINT, json=request, headers={"x-api-key": session.values["api_key"]})
+    if reply.status == 402:
+        raise ProviderError("the account's credits or budget are used up")
+    return require(session.json_of(reply, dig(reply.json(), "error")), "results")
+
+
+def _highlights(result: dict[str, Any]) -> list[str]:
+    found = result.get("highlights")
+    return [each for each in found if isinstance(each, str)] if isinstance(found, list) else []
+
+
+def _words_of(notice: object) -> str:
+    return str(dig(notice, "message") or notice)
+
+
+PROVIDER = Provider(
+    id="exa",
+    label="Exa",
+    icon="🧭",
+    description="Search by meaning: describe the page that you want.",
+    search=search,
+    context=context,
+    fields=[Field("api_key", "API key", help="from dashboard.exa.ai")],
+    max_results=_MAX_RESULTS,
+    order=20,
+    lane="semantic",
+    freshness=True,
+    ranges=True,
+    pace=0.1,
+)

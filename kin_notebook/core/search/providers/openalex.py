@@ -1,0 +1,64 @@
+"""OpenAlex's catalogue of scholarly works."""
+
+import re
+from typing import Any
+
+from kin_notebook.core.net.service import ServiceReply, retry_when_busy
+from kin_notebook.core.search.answers import is_usable_url
+from kin_notebook.core.search.descriptor import Field, Hit, Provider, ProviderError, Results
+from kin_notebook.core.search.providers.replies import dig, objects, plain, require
+from kin_notebook.core.search.session import Session
+
+ENDPOINT = "https://api.openalex.org/works"
+
+_PAGE_SIZE = 50  # it counts in pages, so their size must never vary
+_DEEPEST = 10_000
+_FIELDS = "id,doi,title,publication_date,is_retracted,primary_location,abstract_inverted_index"
+
+
+async def search(query: str, count: int, offset: int, session: Session) -> Results:
+    page, skipped = divmod(offset, _PAGE_SIZE)
+    params = {"search": query, "per_page": _PAGE_SIZE, "page": page + 1, "select": _FIELDS}
+    if freshness := session.freshness:
+        params["filter"] = f"from_publication_date:{freshness.start.date()},to_publication_date:{freshness.end.date()}"
+    if key := session.values.get("api_key"):
+        params["api_key"] = key
+    reply = await session.request("GET", ENDPOINT, params=params, retry=_retry)
+    if _is_spent(reply):
+        raise ProviderError("today's budget is used up" + ("" if key else ". A free OPENALEX_API_KEY gives more"))
+    body = require(session.json_of(reply, dig(reply.json(), "message")), "results")
+    following = (page + 1) * _PAGE_SIZE
+    more = following < min(dig(body, "meta", "count") or 0, _DEEPEST)
+    return Results([_hit(work) for work in objects(body, "results")[skipped:]], more, following)
+
+
+def _hit(work: dict[str, Any]) -> Hit:
+    urls = (dig(work, "primary_location", "landing_page_url"), work.get("doi"), work.get("id"))
+    title = ("[Retracted] " if work.get("is_retracted") else "") + plain(work.get("title"))
+    places = sorted((at, word) for word, each in (work.get("abstract_inverted_index") or {}).items() for at in each)
+    abstract = " ".join(word for _, word in places)
+    return Hit(next(filter(is_usable_url, urls), ""), title, plain(abstract), work.get("publication_date"))
+
+
+def _is_spent(reply: ServiceReply) -> bool:
+    return reply.status == 429 and bool(re.search(rb"(?i)budget|credit|daily|per day", reply.body))
+
+
+def _retry(reply: ServiceReply, backoff: float) -> float | None:
+    return None if _is_spent(reply) else retry_when_busy(reply, backoff)
+
+
+PROVIDER = Provider(
+    id="openalex",
+    label="OpenAlex",
+    icon="🎓",
+    description="Scholarly works, with abstracts and retractions. Light use needs no account.",
+    search=search,
+    fields=[Field("api_key", "API key", required=False, help="optional; free from openalex.org")],
+    max_results=_PAGE_SIZE,
+    order=70,
+    lane=None,
+    freshness=True,
+    ranges=True,
+    pace=0.1,
+)

@@ -1,0 +1,37 @@
+"""Reading services' replies, in which every part is optional."""
+
+import re
+from html import unescape
+from typing import Any
+
+from kin_notebook.core.search.descriptor import ProviderError
+
+_HIGHLIGHT = re.compile(r"</?(?:strong|b|em|i|span|sub|sup)(?: [^<>]{0,200})?>")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+def dig(data: Any, *path: str) -> Any:
+    for name in path:
+        data = data.get(name) if isinstance(data, dict) else None
+    return data
+
+
+def objects(data: Any, *path: str) -> list[dict[str, Any]]:
+    """A list of results. A malformed one keeps its place, so that offsets hold, and is dropped for want of a URL."""
+    items = dig(data, *path)
+    if items is not None and not isinstance(items, list):
+        raise ProviderError(f"its reply has no list at {'.'.join(path)}")
+    return [item if isinstance(item, dict) else {} for item in items or ()]
+
+
+def require(body: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Some other JSON, such as a proxy's, must not pass for an empty answer."""
+    if not any(name in body for name in names):
+        raise ProviderError("its reply holds neither results nor an error")
+    return body
+
+
+def plain(markup: object) -> str:
+    """Tags go first, so that an escaped `&lt;b&gt;` stays as text."""
+    text = _HIGHLIGHT.sub("", markup) if isinstance(markup, str) else ""
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)

@@ -1,0 +1,54 @@
+"""The English Wikipedia's own search."""
+
+from urllib.parse import quote
+
+from kin_notebook.core import notes
+from kin_notebook.core.net.service import CLIENT_NAME
+from kin_notebook.core.search.descriptor import Hit, Provider, ProviderError, Results
+from kin_notebook.core.search.providers.replies import dig, objects, plain, require
+from kin_notebook.core.search.session import Session
+
+ENDPOINT = "https://en.wikipedia.org/w/api.php"
+
+# Wikimedia allows 200 requests a minute to those who give a contact, and 10 to others.
+_PACE, _ANONYMOUS_PACE = 0.3, 6.0
+
+
+async def search(query: str, count: int, offset: int, session: Session) -> Results:
+    contact = session.runtime.settings.contact
+    session.pacer.interval = _PACE if contact else _ANONYMOUS_PACE
+    if not contact:
+        notes.post_once("Wikipedia allows 10 searches a minute, or 200 with `%web_config --save contact=YOUR_EMAIL`.")
+    params = {"action": "query", "list": "search", "format": "json", "srsearch": query}
+    reply = await session.request(
+        "GET",
+        ENDPOINT,
+        params=params | {"srlimit": count, "sroffset": offset},
+        headers={"User-Agent": f"{CLIENT_NAME} ({contact})" if contact else CLIENT_NAME},
+    )
+    body = session.json_of(reply)
+    if error := body.get("error"):
+        raise ProviderError(f"it refused the query ({dig(error, 'code')}: {str(dig(error, 'info'))[:200]})")
+    # A result's timestamp is its last edit, which is no date of publication.
+    hits = [
+        Hit(_url_of(each.get("title")), each.get("title", ""), plain(each.get("snippet")))
+        for each in objects(require(body, "query"), "query", "search")
+    ]
+    return Results(hits, dig(body, "continue", "sroffset") is not None)
+
+
+def _url_of(title: str | None) -> str:
+    return "https://en.wikipedia.org/wiki/" + quote(title.replace(" ", "_"), safe="/:,()!*;@$") if title else ""
+
+
+PROVIDER = Provider(
+    id="wikipedia",
+    label="Wikipedia",
+    icon="📖",
+    description="Articles of the English Wikipedia. Needs no account.",
+    search=search,
+    max_results=500,
+    order=50,
+    lane=None,
+    pace=_ANONYMOUS_PACE,
+)
