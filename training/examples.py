@@ -1,5 +1,6 @@
 """Corpus pages as the model sees them, with a label and a weight for each run."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,14 +8,14 @@ import numpy as np
 from kin_notebook.core.extract.decoding import decode
 from kin_notebook.core.extract.html.cleaning import visible_body
 from kin_notebook.core.extract.html.layout import Floats, Layout, layout_of
-from kin_notebook.core.extract.html.metadata import declarations, summary_in, titles_in
-from kin_notebook.core.extract.html.outline import outline_of
+from kin_notebook.core.extract.html.metadata import declarations
+from kin_notebook.core.extract.html.outline import BIT, outline_of
 from kin_notebook.core.extract.html.tree import parse_html
 from training.corpus import Sample, plain, snippet_counts
 from training.labels import coverage, holding
+from training.variants import variant_of
 
-# A page with a short story and endless boilerplate must not outweigh the rest.
-_HEAVIEST_PAGE = 5
+_VARIANT_WEIGHT = 0.5
 _SNIPPET_WEIGHT = 0.15
 
 
@@ -24,44 +25,62 @@ class Example:
     page: Layout
     labels: Floats
     weights: Floats
+    is_variant: bool = False
 
 
-def example_of(sample: Sample) -> Example | None:
+def examples_of(sample: Sample) -> list[Example]:
+    """The page as it is, and a variant of it. None if its content is not in its HTML."""
     tree = parse_html(sample.payload)
     declared = declarations(tree)
     outline = outline_of(visible_body(tree))
     if not outline.run_texts or sample.reference == "":
-        return None
-    page = layout_of(outline, titles_in(declared), summary_in(declared))
+        return []
+    page = layout_of(outline, declared)
     if sample.reference is None:
-        return Example(sample, page, *_weak_labels(sample, outline.run_texts, page))
-    labels = coverage(outline.run_texts, sample.reference)
-    if (labels * page.sizes).sum() < len(sample.reference) / 3:
-        return None  # the content came from scripts
-    return Example(sample, page, labels, _weights(page, labels))
+        labels, trust, bonus = _weak_labels(sample, outline.run_texts, page)
+    else:
+        labels, trust, bonus = coverage(outline.run_texts, sample.reference), 1.0, np.zeros_like(page.sizes)
+        if (labels * page.sizes).sum() < len(sample.reference) / 3:
+            return []
+    trusts = trust * _credence(page, labels)
+    examples = [Example(sample, page, labels, _weights(page, labels) * trusts + bonus)]
+    if variant := variant_of(outline, page, declared, labels, zlib.crc32(sample.id.encode())):
+        page, origins = variant
+        weights = (_weights(page, labels[origins]) * trusts[origins] + bonus[origins]) * _VARIANT_WEIGHT
+        examples.append(Example(sample, page, labels[origins], weights, is_variant=True))
+    return examples
 
 
 def _weights(page: Layout, labels: Floats) -> Floats:
     """About what a mistake on each run costs in its page's F1, with a floor so that headings count."""
     weights: Floats = (page.sizes + 15) / ((labels * page.sizes).sum() + 500)
-    return weights / max(1, weights.sum() / _HEAVIEST_PAGE)
+    # Or a short story among endless boilerplate would outweigh many pages.
+    return 1.4 * weights / np.sqrt(max(weights.sum(), 1))
 
 
-def _weak_labels(sample: Sample, runs: list[str], page: Layout) -> tuple[Floats, Floats]:
+def _credence(page: Layout, labels: Floats) -> Floats:
+    """Some references break off early, or skip code. We must not learn to do the same."""
+    content = labels * page.sizes
+    like_the_content = np.bincount(page.likes, content)[page.likes] > 0.3 * content.sum()
+    skipped = (like_the_content & (page.sizes > 100)) | (page.settings & BIT["code"] > 0)
+    return np.where(skipped & (labels < 0.5) & (page.copies == np.arange(len(labels))), 0.3, 1).astype(np.float32)
+
+
+def _weak_labels(sample: Sample, runs: list[str], page: Layout) -> tuple[Floats, float, Floats]:
     """Snippets label a few runs. trafilatura labels the rest, trusted as far as it agrees with the snippets."""
     opinion = _second_opinion(sample)
     labels = coverage(runs, opinion)
     _, intruders, misses = snippet_counts(opinion, sample)
-    weights = _weights(page, labels) * np.float32(0.15 if intruders or misses else 0.7)
+    bonus = np.zeros_like(labels)
     for places in holding(runs, sample.unwanted):
         labels[places] = 0
-        weights[places] += _SNIPPET_WEIGHT / max(len(places), 1)
+        bonus[places] += _SNIPPET_WEIGHT / max(len(places), 1)
     for places in holding(runs, sample.wanted):
         if places:
             best = max(places, key=lambda place: (labels[place], page.sizes[place]))
             labels[best] = 1
-            weights[best] += _SNIPPET_WEIGHT
-    return labels, weights
+            bonus[best] += _SNIPPET_WEIGHT
+    return labels, 0.15 if intruders or misses else 0.7, bonus
 
 
 def _second_opinion(sample: Sample) -> str:

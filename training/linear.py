@@ -14,7 +14,7 @@ from training.examples import Example
 
 # A gram seen on few domains belongs to their templates, and would not carry over.
 _FEWEST_DOMAINS = 8
-_PENALTIES = (0.3, 0.6, 0.3)
+_PENALTIES = (0.6, 0.6, 0.1)
 _STEPS = 30
 
 
@@ -29,6 +29,7 @@ class _Problem:
 
 
 def fit_gram_weights(examples: Sequence[Example]) -> Floats:
+    examples = [example for example in examples if not example.is_variant]
     makers = (_name_problem, _path_problem, _opening_problem)
     return np.array([_fit(examples, *pair) for pair in zip(makers, _PENALTIES, strict=True)], np.float32)
 

@@ -14,7 +14,7 @@ _SETTINGS = {
     "min_data_in_leaf": 100,
     "min_sum_hessian_in_leaf": 50,
     "lambda_l2": 200,
-    "feature_fraction": 0.35,
+    "feature_fraction": 0.25,
     "max_bin": 63,
     "num_threads": 1,
     "deterministic": True,

@@ -6,8 +6,8 @@ import numpy as np
 from turbohtml import Element
 
 from kin_notebook.core.extract.html import model
-from kin_notebook.core.extract.html.layout import Layout, layout_of
-from kin_notebook.core.extract.html.metadata import Declared, summary_in, titles_in
+from kin_notebook.core.extract.html.layout import Floats, Layout, layout_of
+from kin_notebook.core.extract.html.metadata import Declared
 from kin_notebook.core.extract.html.outline import BIT, HEADING_BITS, Outline, outline_of
 from kin_notebook.core.extract.html.selection import Mask, choose_runs, prune
 
@@ -18,6 +18,7 @@ _FURNITURE = BIT["navigation"] | BIT["footer"] | BIT["aside"] | BIT["control"]
 class Content:
     outline: Outline
     page: Layout
+    chances: Floats
     kept: Mask
 
     def pruned(self) -> Element:
@@ -41,6 +42,6 @@ def content_of(body: Element, declared: Declared) -> Content | None:
     outline = outline_of(body)
     if not outline.run_texts:
         return None
-    page = layout_of(outline, titles_in(declared), summary_in(declared))
+    page = layout_of(outline, declared)
     chances = model.load_model(model.MODEL_FILE).chances(page)
-    return Content(outline, page, choose_runs(outline, page, chances))
+    return Content(outline, page, chances, choose_runs(outline, page, chances))

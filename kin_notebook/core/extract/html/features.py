@@ -1,6 +1,8 @@
 """Stage 3: named numbers that describe each run. None of them depends on a language or a site."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,85 +16,34 @@ Features = dict[str, NDArray[Any]]
 _SETTING_BITS = np.array(list(BIT.values()))[:, None]
 # Text counts as prose from this many characters on, outside links.
 _PROSE_FROM = 40
+_FAR = 100
+# Traits in which a run is compared with the likely content of its own page.
+_COMPARED = ("text_score", "path_score", "link_share", "depth", "worst_name", "best_name", "like_text_score")
 
 
 def run_features(page: Layout, name_scores: Floats, path_scores: Floats, text_scores: Floats) -> Features:
     """What can be said of a run before any run has been judged. The scores are those of the gram models."""
-    sizes, count = page.sizes, len(page.sizes)
-    linked = sizes * page.link_shares
-    prose = np.maximum(sizes - linked - _PROSE_FROM, 0)
-    copies = np.bincount(page.copies)[page.copies]
-    features: Features = {
-        "size": sizes,
-        "link_share": page.link_shares,
-        "pieces": page.piece_counts,
-        "last_character": page.last_characters,
-        "text_score": text_scores,
-        "title_share": page.title_shares,
-        "summary_share": page.summary_shares,
-        "copies": copies,
-        "is_repeat": page.copies != np.arange(count),
-        "position": np.arange(count, dtype=np.float32) / count,
-        "prose_before": _share_before(prose),
-        "page_prose": np.full(count, prose.sum()),
-        "is_heading": page.settings & HEADING_BITS > 0,
-    }
-    features.update(_rows("{}_share", CHARACTER_KINDS[1:-1], page.characters[1:-1] / sizes))
-    features.update(_rows("in_{}", SETTINGS, page.settings & _SETTING_BITS > 0))
-    features.update(_name_features(page, name_scores, path_scores))
-    features.update(_neighbours(features, ("size", "link_share", "text_score", "path_score", "is_heading"), (-1, 1)))
-    features.update(_neighbours(features, ("size",), (-2, 2)))
-
-    in_paragraphs = sizes * features["in_paragraph"]
-    amounts = [sizes, prose, linked, sizes * text_scores, in_paragraphs, sizes * (copies > 1), features["is_heading"]]
-    size, held_prose, held_links, held_score, paragraphs, copied, headings = page.totals(np.array(amounts, np.float32))
-    runs = (page.end_runs - page.first_runs).astype(np.float32)
-    prose_shares = held_prose / (held_prose[0] + 1)
-    features.update(
-        _around(
-            page,
-            runs=runs,
-            size=size,
-            mean_size=size / runs,
-            prose_share=prose_shares,
-            link_share=held_links / size,
-            text_score=held_score / size,
-            paragraph_share=paragraphs / size,
-            copied_share=copied / size,
-            heading_share=headings / runs,
-            name_score=name_scores[page.name_ids],
-        )
-    )
-    like_counts = np.bincount(page.likes)[page.likes]
-    like_sizes = _like_totals(page, sizes)
-    features["like_runs"] = like_counts
-    features["like_mean_size"] = like_sizes / like_counts
-    features["like_prose_share"] = _like_totals(page, prose) / (held_prose[0] + 1)
-    features["like_link_share"] = _like_totals(page, linked) / like_sizes
-    features["like_text_score"] = _like_totals(page, sizes * text_scores) / like_sizes
-    for setting in ("article", "main", "story"):
-        features[f"page_prose_in_{setting}"] = np.full(
-            count, (prose * features[f"in_{setting}"]).sum() / (held_prose[0] + 1)
-        )
-
-    headline = int(
-        np.argmax(page.title_shares + 0.4 * features["in_h1"] + 0.15 * features["is_heading"] - 0.2 * page.link_shares)
-    )
-    features.update(_against("headline", page, headline, prose, prose_shares))
+    prose = np.maximum(page.sizes * (1 - page.link_shares) - _PROSE_FROM, 0)
+    features = _own_features(page, text_scores) | _name_features(page, name_scores, path_scores)
+    features |= _neighbours(features, ("size", "link_share", "text_score", "path_score", "is_heading"), (-1, 1))
+    features |= _surroundings(page, features, prose, name_scores)
+    features |= _likes(page, prose, text_scores)
+    headline = page.title_shares + 0.4 * features["in_h1"] + 0.15 * features["is_heading"] - 0.2 * page.link_shares
+    features |= _against("headline", page, int(headline.argmax()), prose)
     likely_prose = prose * squash(features["path_score"] + text_scores)
+    features["prose_before"] = _share_before(prose)
     features["likely_prose_before"] = _share_before(likely_prose)
-    features.update(_core_features("core", page, likely_prose))
-    return features
+    return features | _core_features("core", page, likely_prose)
 
 
-def context_features(page: Layout, chances: Floats) -> Features:
+def context_features(page: Layout, first: Features, chances: Floats) -> Features:
     """How the runs around each run were judged in the first round."""
     sizes, count = page.sizes, len(page.sizes)
     content = sizes * chances
+    total = content.sum() + 1
     features: Features = {"chance": chances, "content_before": _share_before(content)}
-    features["page_content"] = np.full(count, content.sum())
-    features["page_certainty"] = np.full(count, (content * chances).sum() / (content.sum() + 1))
-    features.update(_neighbours(features, ("chance",), (-3, -2, -1, 1, 2, 3)))
+    features |= _for_page(count, content=total, certainty=(content * chances).sum() / total)
+    features |= _neighbours(features, ("chance",), (-3, -2, -1, 1, 2, 3))
     places = np.arange(count)
     running = np.zeros((2, count + 1))
     np.cumsum([content, sizes], axis=1, out=running[:, 1:], dtype=np.float64)
@@ -102,26 +53,25 @@ def context_features(page: Layout, chances: Floats) -> Features:
         features[f"chance_of_{width}_before"] = before[0] / (before[1] + 1)
         features[f"chance_of_{width}_after"] = after[0] / (after[1] + 1)
     sure = (chances > 0.6) & (sizes > _PROSE_FROM)
-    features["runs_since_content"] = places - np.maximum.accumulate(np.where(sure, places, -1000))
-    features["runs_until_content"] = np.minimum.accumulate(np.where(sure, places, count + 1000)[::-1])[::-1] - places
-    heading = np.maximum.accumulate(np.where(page.settings & HEADING_BITS, places, 0))
-    features["heading_chance"] = chances[heading]
-    features["runs_since_heading"] = places - heading
-    features["section_chance"] = np.bincount(heading, content)[heading] / np.bincount(heading, sizes)[heading]
+    since = places - np.maximum.accumulate(np.where(sure, places, -_FAR))
+    until = np.minimum.accumulate(np.where(sure, places, count + _FAR)[::-1])[::-1] - places
+    features |= {"runs_since_content": np.minimum(since, _FAR), "runs_until_content": np.minimum(until, _FAR)}
+    features["heading_chance"] = chances[page.headings]
+    features["section_chance"] = _group_totals(page.headings, content) / _group_totals(page.headings, sizes)
     size, held, summed = page.totals(np.array([sizes, content, chances]))
-    features.update(
-        _around(
-            page,
-            chance=held / size,
-            mean_chance=summed / (page.end_runs - page.first_runs).astype(np.float32),
-            content_share=held / (held[0] + 1),
-        )
+    features |= _around(
+        page,
+        chance=held / size,
+        mean_chance=summed / (page.end_runs - page.first_runs),
+        content_share=held / total,
+        namesake_chance=_group_totals(page.name_ids, held) / _group_totals(page.name_ids, size),
     )
-    like_content = _like_totals(page, content)
-    features["like_chance"] = like_content / _like_totals(page, sizes)
-    features["like_content_share"] = like_content / (held[0] + 1)
-    features.update(_core_features("content_core", page, content * chances))
-    return features
+    like_content = _group_totals(page.likes, content)
+    features["like_chance"] = like_content / _group_totals(page.likes, sizes)
+    features["like_content_share"] = like_content / total
+    traits = np.array([first[name] for name in _COMPARED], np.float32)
+    features |= _rows("{}_against_content", _COMPARED, traits - (traits * content).sum(1, keepdims=True) / total)
+    return features | _core_features("content_core", page, content * chances)
 
 
 def path_weights(page: Layout) -> Floats:
@@ -135,6 +85,85 @@ def squash(scores: Floats) -> Floats:
     """The logistic function."""
     chances: Floats = 1 / (1 + np.exp(-scores.clip(-30, 30)))
     return chances
+
+
+def _own_features(page: Layout, text_scores: Floats) -> Features:
+    places = np.arange(len(page.sizes))
+    return {
+        "size": page.sizes,
+        "link_share": page.link_shares,
+        "pieces": page.piece_counts,
+        "last_character": page.last_characters,
+        "text_score": text_scores,
+        "title_share": page.title_shares,
+        "summary_share": page.summary_shares,
+        "copies": np.bincount(page.copies)[page.copies],
+        "is_repeat": page.copies != places,
+        "position": places / len(places),
+        "is_heading": page.settings & HEADING_BITS > 0,
+        "runs_since_heading": places - page.headings,
+        "heading_text_score": text_scores[page.headings],
+        "heading_title_share": page.title_shares[page.headings],
+        "heading_link_share": page.link_shares[page.headings],
+        **_rows("{}_share", CHARACTER_KINDS[1:-1], page.characters[1:-1] / page.sizes),
+        **_rows("in_{}", SETTINGS, page.settings & _SETTING_BITS > 0),
+    }
+
+
+def _surroundings(page: Layout, own: Features, prose: Floats, name_scores: Floats) -> Features:
+    """What the elements around a run hold, and what the whole page does."""
+    sizes = page.sizes
+    by_size = sizes * np.array(
+        [page.link_shares, own["text_score"], own["in_paragraph"], own["copies"] > 1], np.float32
+    )
+    by_run = [own["is_heading"], page.pictures, page.fields, own["currency_share"] > 0]
+    in_landmarks = [prose * own[name] for name in ("in_article", "in_main", "in_story")]
+    totals = page.totals(np.array([sizes, prose, *by_size, *by_run, *in_landmarks], np.float32))
+    size, held_prose = totals[:2]
+    runs = (page.end_runs - page.first_runs).astype(np.float32)
+    links, text_score, paragraphs, copied = totals[2:6] / size
+    headings, pictures, fields, prices = totals[6:10] / runs
+    in_article, in_main, in_story = totals[10:, 0] / (held_prose[0] + 1)
+    return _around(
+        page,
+        runs=runs,
+        size=size,
+        mean_size=size / runs,
+        prose_share=held_prose / (held_prose[0] + 1),
+        link_share=links,
+        text_score=text_score,
+        paragraph_share=paragraphs,
+        copied_share=copied,
+        heading_share=headings,
+        pictures=pictures,
+        fields=fields,
+        name_score=name_scores[page.name_ids],
+        namesakes=np.bincount(page.name_ids)[page.name_ids],
+        namesake_share=_group_totals(page.name_ids, size) / size[0],
+    ) | _for_page(
+        len(sizes),
+        runs=runs[0],
+        prose=held_prose[0],
+        prose_share=held_prose[0] / size[0],
+        link_share=links[0],
+        price_share=prices[0],
+        prose_in_article=in_article,
+        prose_in_main=in_main,
+        prose_in_story=in_story,
+        **page.page_kind,
+    )
+
+
+def _likes(page: Layout, prose: Floats, text_scores: Floats) -> Features:
+    """The runs that are marked up alike, such as all the paragraphs of a story, taken together."""
+    runs, size = np.bincount(page.likes)[page.likes], _group_totals(page.likes, page.sizes)
+    return {
+        "like_runs": runs,
+        "like_mean_size": size / runs,
+        "like_prose_share": _group_totals(page.likes, prose) / (prose.sum() + 1),
+        "like_link_share": _group_totals(page.likes, page.sizes * page.link_shares) / size,
+        "like_text_score": _group_totals(page.likes, page.sizes * text_scores) / size,
+    }
 
 
 def _name_features(page: Layout, name_scores: Floats, path_scores: Floats) -> Features:
@@ -159,39 +188,37 @@ def _core_features(name: str, page: Layout, amounts: Floats) -> Features:
     direct = np.bincount(page.ancestors[1], amounts, len(page.parents))
     direct += np.bincount(page.ancestors[2], amounts, len(page.parents)) / 2
     core = int(direct.argmax())
-    held = page.totals(amounts)
-    shares = held / (held[0] + 1)
     members = amounts[page.first_runs[core] : page.end_runs[core]]
-    features = _against(name, page, int(page.first_runs[core] + members.argmax()), amounts, shares)
+    features = _against(name, page, int(page.first_runs[core] + members.argmax()), amounts)
     places = np.arange(len(amounts))
     features[f"runs_from_{name}_start"] = places - page.first_runs[core]
     features[f"runs_from_{name}_end"] = places - page.end_runs[core]
-    features[f"{name}_share"] = np.full(len(amounts), shares[core])
+    features[f"{name}_share"] = np.full(len(amounts), members.sum() / (amounts.sum() + 1))
     features.update(_rows(name + "_rivalry_{}", (1, 2), (direct / (direct[core] + 1))[page.ancestors[1:3]]))
     return features
 
 
-def _against(name: str, page: Layout, landmark: int, amounts: Floats, shares: Floats) -> Features:
+def _against(name: str, page: Layout, landmark: int, amounts: Floats) -> Features:
     """How far each run is from a landmark run, in the text and in the tree."""
     holders = (page.first_runs <= landmark) & (landmark < page.end_runs)
-    common = page.inherited(np.where(holders, np.arange(len(holders), dtype=np.float32), 0), np.maximum)
-    common_places: Places = common[page.ancestors[0]].astype(np.intp)
-    steps = holders.cumsum()
-    running = amounts.cumsum()
+    chain = holders.nonzero()[0]  # from the body down to the landmark
+    firsts, ends = page.first_runs[chain], page.end_runs[chain]
+    count = len(amounts)
+    shared = (np.bincount(firsts, minlength=count + 1) - np.bincount(ends, minlength=count + 1)).cumsum()[:-1] - 1
+    running = np.concatenate([[0], amounts.cumsum()])
     return {
-        f"runs_from_{name}": np.arange(len(amounts)) - landmark,
-        f"prose_from_{name}": running - amounts - running[landmark],
-        f"share_with_{name}": shares[common_places],
-        f"steps_up_from_{name}": steps[-1] - steps[common_places],
-        f"steps_down_from_{name}": (page.ancestors > common_places).sum(0),
+        f"runs_from_{name}": np.arange(count) - landmark,
+        f"prose_from_{name}": running[:-1] - running[landmark + 1],
+        f"share_with_{name}": ((running[ends] - running[firsts]) / (running[-1] + 1))[shared],
+        f"steps_up_from_{name}": len(chain) - 1 - shared,
+        f"steps_down_from_{name}": (page.ancestors > chain[shared]).sum(0),
     }
 
 
 def _around(page: Layout, **values: NDArray[Any]) -> Features:
     """Values for each element, read off at each run's ancestors."""
     table = np.array(list(values.values()), np.float32).take(page.ancestors[1:], 1)
-    names = [f"{name}_up_{level}" for name in values for level in range(1, ANCESTOR_LEVELS)]
-    return dict(zip(names, table.reshape(len(names), -1), strict=True))
+    return _rows("{0[0]}_up_{0[1]}", product(values, range(1, ANCESTOR_LEVELS)), table.reshape(-1, len(page.sizes)))
 
 
 def _neighbours(features: Features, names: Sequence[str], offsets: Sequence[int]) -> Features:
@@ -205,8 +232,12 @@ def _neighbours(features: Features, names: Sequence[str], offsets: Sequence[int]
     }
 
 
-def _like_totals(page: Layout, values: Floats) -> NDArray[Any]:
-    return np.bincount(page.likes, values)[page.likes]
+def _for_page(count: int, **values: float) -> Features:
+    return _rows("page_{}", values, np.array(list(values.values()), np.float32)[:, None].repeat(count, 1))
+
+
+def _group_totals(groups: Places, values: Floats) -> NDArray[Any]:
+    return np.bincount(groups, values)[groups]
 
 
 def _share_before(amounts: Floats) -> Floats:
@@ -216,4 +247,9 @@ def _share_before(amounts: Floats) -> Floats:
 
 
 def _rows(pattern: str, names: Iterable[object], table: NDArray[Any]) -> Features:
-    return dict(zip(map(pattern.format, names), table, strict=True))
+    return dict(zip(_spelled(pattern, tuple(names)), table, strict=True))
+
+
+@cache
+def _spelled(pattern: str, names: tuple[object, ...]) -> list[str]:
+    return [pattern.format(name) for name in names]

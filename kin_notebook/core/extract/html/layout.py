@@ -1,18 +1,20 @@
 """An outline as arrays: what each run is made of, and which runs each element holds."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kin_notebook.core.extract.html.grams import GRAM_BITS, Grams, grams_of
-from kin_notebook.core.extract.html.outline import BIT, Outline
+from kin_notebook.core.extract.html.metadata import Declared, kind_in, summary_in, titles_in
+from kin_notebook.core.extract.html.outline import BIT, HEADING_BITS, Outline
 
 Floats = NDArray[np.float32]
 Places = NDArray[np.intp]
 
-ANCESTOR_LEVELS = 5
-CHARACTER_KINDS = ("letter", "space", "capital", "digit", "comma", "stop", "colon", "symbol", "ideograph")
+ANCESTOR_LEVELS = 4
+CHARACTER_KINDS = ("letter", "space", "capital", "digit", "comma", "stop", "colon", "symbol", "currency", "ideograph")
 _MEMBERS = {
     "symbol": "".join(map(chr, [*range(33, 192), *range(0x2100, 0x2C00)])),
     "letter": "abcdefghijklmnopqrstuvwxyz'’-\"()",
@@ -22,6 +24,7 @@ _MEMBERS = {
     "comma": ",;،、，；",
     "stop": ".!?。！？।؟",
     "colon": ":：",
+    "currency": "$€£¥₹₽₩",
 }
 _KIND_OF = np.zeros(0x10000, np.uint8)
 _KIND_OF[0x3040:0xD7B0] = CHARACTER_KINDS.index("ideograph")
@@ -29,7 +32,7 @@ for _kind, _characters in _MEMBERS.items():
     _KIND_OF[list(map(ord, _characters))] = CHARACTER_KINDS.index(_kind)
 # An ideograph or a syllable says about as much as three letters.
 _EXTRA_PER_IDEOGRAPH = 2
-_OPENING = 64
+_OPENING = 128
 _LONGEST_NAME = 120
 
 
@@ -46,9 +49,12 @@ class Layout:
     ancestors: Places  # a row for its block and each wider element around it
     copies: Places  # the first run with the same text
     likes: Places  # the first run whose block and parent are named as its own are
+    headings: Places  # the last heading up to it
     title_shares: Floats  # how much of it the page's title holds
     summary_shares: Floats  # how much of the page's description it holds
     openings: Grams
+    pictures: Places  # how many are in the elements that start with it
+    fields: Places
     # For each piece:
     piece_owners: Places
     # For each element:
@@ -58,6 +64,7 @@ class Layout:
     name_ids: Places
     # For each distinct name:
     names: Grams
+    page_kind: dict[str, bool]
 
     def totals(self, values: Floats) -> Floats:
         """Values for each run (in the last axis), summed for each element."""
@@ -67,19 +74,23 @@ class Layout:
 
     def inherited(self, values: Floats, combine: np.ufunc) -> Floats:
         """Values for each element (in the last axis), combined with all its ancestors'. The body's must be neutral."""
-        above = self.parents
-        while above.any():
-            values = combine(values, values.take(above, -1))
-            above = above[above]
-        return values
+        return _inherited(self.parents, values, combine)
 
 
-def layout_of(outline: Outline, title: str, summary: str) -> Layout:
+def _inherited(above: Places, values: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
+    while above[above.argmax()]:
+        values = combine(values, values.take(above, -1))
+        above = above[above]
+    return values
+
+
+def layout_of(outline: Outline, declared: Declared) -> Layout:
     texts = outline.run_texts
     starts, owners, blocks, parents, settings = (
         np.array(values, np.intp)
         for values in (outline.run_starts, outline.piece_owners, outline.run_blocks, outline.parents, outline.settings)
     )
+    settings = _inherited(parents, settings, np.bitwise_or)
     piece_counts = np.diff(starts, append=len(owners))
     piece_sizes = np.fromiter(map(len, map(str.strip, outline.piece_texts)), np.intp, len(owners))
     linked = np.add.reduceat(piece_sizes * (settings[owners] & BIT["link"] > 0), starts)
@@ -89,7 +100,7 @@ def layout_of(outline: Outline, title: str, summary: str) -> Layout:
     distinct_names = {name: place for place, name in enumerate(dict.fromkeys(outline.names))}
     name_ids = np.fromiter(map(distinct_names.__getitem__, outline.names), np.intp, len(parents))
     openings = grams_of([text[:_OPENING] for text in texts])
-    title_shares, summary_shares = _overlaps(openings, title, summary)
+    title_shares, summary_shares = _overlaps(openings, titles_in(declared), summary_in(declared))
     return Layout(
         sizes=lengths + _EXTRA_PER_IDEOGRAPH * characters[-1],
         characters=characters,
@@ -101,9 +112,13 @@ def layout_of(outline: Outline, title: str, summary: str) -> Layout:
         ancestors=_ancestors(blocks, parents, end_runs - first_runs),
         copies=_first_alike(texts),
         likes=_first_alike((name_ids[blocks] * len(parents) + name_ids[parents[blocks]]).tolist()),
+        headings=np.maximum.accumulate(np.where(settings[owners[longest]] & HEADING_BITS, np.arange(len(texts)), 0)),
         title_shares=title_shares,
         summary_shares=summary_shares,
         openings=openings,
+        pictures=np.bincount(first_runs[outline.picture_holders], minlength=len(texts)),
+        fields=np.bincount(first_runs[outline.field_holders], minlength=len(texts)),
+        page_kind=kind_in(declared),
         piece_owners=owners,
         parents=parents,
         first_runs=first_runs,

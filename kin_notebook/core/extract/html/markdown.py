@@ -8,6 +8,7 @@ from turbohtml import Element, Markdown, Node, Text
 from kin_notebook.core.extract.html.addresses import absolute, is_web_address
 from kin_notebook.core.extract.html.formulae import FORMULA_MARK, FORMULA_TAG, write_scripts
 from kin_notebook.core.extract.html.pipe_tables import square_tables
+from kin_notebook.core.extract.html.spacing import settle_spaces
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = (*_HEADINGS, "p", "div", "ul", "ol", "pre", "table", "blockquote")
@@ -26,13 +27,14 @@ _DEEPEST = 8
 
 def to_markdown(root: Element, base_url: str) -> str:
     """Changes the tree."""
+    settle_spaces(root)
     write_scripts(root)
     _settle_links(root, base_url)
     _settle_blocks(root)
     _settle_lists(root)
     _settle_breaks(root)
     square_tables(root)
-    return root.to_markdown(_style()).replace("\xad", "")
+    return root.to_markdown(_style())
 
 
 @cache

@@ -27,6 +27,15 @@ def summary_in(declared: Declared) -> str:
     return declared.get("description") or declared.get("og:description", "")
 
 
+def kind_in(declared: Declared) -> dict[str, bool]:
+    kind = declared.get("og:type", "").lower()
+    return {
+        "declares_article": kind == "article",
+        "declares_product": "product" in kind,
+        "declares_date": "article:published_time" in declared,
+    }
+
+
 def title_of(tree: Document, declared: Declared) -> str | None:
     """The headline if the page's titles bear it out, since they often add the site's name to it."""
     site = declared.get("og:site_name", "")

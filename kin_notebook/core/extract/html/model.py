@@ -26,10 +26,13 @@ class Model:
     second_round: Forest
 
     def chances(self, page: Layout) -> Floats:
-        first_table = table_of(first_features(page, self.gram_weights))
+        first = first_features(page, self.gram_weights)
+        first_table = table_of(first)
         chances = squash(self.first_round.score(first_table))
         open_runs = (chances >= SECOND_ROUND_FROM).nonzero()[0]
-        second_table = np.concatenate([first_table, table_of(context_features(page, chances))]).take(open_runs, 1)
+        second_table = np.concatenate([first_table, table_of(context_features(page, first, chances))]).take(
+            open_runs, 1
+        )
         chances[open_runs] = squash(self.second_round.score(second_table))
         return chances
 

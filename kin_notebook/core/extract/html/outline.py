@@ -1,5 +1,6 @@
 """Stage 2: one walk over the tree, giving its runs of text and the elements that hold them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from turbohtml import Element, Text
@@ -23,7 +24,7 @@ _SETTING_OF_TAG = {
     "form": "form",
     "button": "control",
     "label": "control",
-    "dialog": "hidden",
+    "dialog": "dialog",
     "noscript": "noscript",
     "figure": "figure",
     "figcaption": "caption",
@@ -47,16 +48,22 @@ _SETTING_OF_TAG = {
     "h5": "h4",
     "h6": "h4",
 }
-_SETTING_OF_SELECTOR = {
-    "[role=navigation], [role=menu]": "navigation",
-    "[role=contentinfo]": "footer",
-    "[role=complementary]": "aside",
-    "[role=main]": "main",
-    "[itemprop=articleBody]": "story",
-    f"{HIDDEN}, [role=dialog], [aria-hidden=true]": "hidden",
+_NAMING_ATTRIBUTES = ("id", "role", "itemprop", "aria-label", "data-testid")
+_LONGEST_VALUE = 32
+_SETTING_OF_VALUE = {
+    "navigation": "navigation",
+    "menu": "navigation",
+    "contentinfo": "footer",
+    "complementary": "aside",
+    "main": "main",
+    "articleBody": "story",
+    "dialog": "dialog",
 }
+_SETTING_OF_SELECTOR = {HIDDEN: "hidden", "[aria-hidden=true]": "unspoken", 'a[href^="#"]': "jump"}
 # The surroundings that an element hands down to all that it holds, one bit each.
-SETTINGS = tuple(dict.fromkeys([*_SETTING_OF_TAG.values(), *_SETTING_OF_SELECTOR.values()]))
+SETTINGS = tuple(
+    dict.fromkeys([*_SETTING_OF_TAG.values(), *_SETTING_OF_VALUE.values(), *_SETTING_OF_SELECTOR.values()])
+)
 BIT = {name: 1 << place for place, name in enumerate(SETTINGS)}
 HEADING_BITS = BIT["h1"] | BIT["h2"] | BIT["h3"] | BIT["h4"]
 _BIT_OF_TAG = {tag: BIT[name] for tag, name in _SETTING_OF_TAG.items()}
@@ -70,6 +77,8 @@ class Outline:
     parents: list[int] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # tag, class and id
     settings: list[int] = field(default_factory=list)
+    picture_holders: list[int] = field(default_factory=list)  # for each picture, the nearest element
+    field_holders: list[int] = field(default_factory=list)  # likewise for each input field
     # A piece is a text node that is not blank.
     pieces: list[Text] = field(default_factory=list)
     piece_owners: list[int] = field(default_factory=list)
@@ -85,7 +94,6 @@ def outline_of(body: Element) -> Outline:
     outline = Outline([body], [0], ["body"], [0])
     elements, parents, names, settings = outline.elements, outline.parents, outline.names, outline.settings
     pieces, owners, texts = outline.pieces, outline.piece_owners, outline.piece_texts
-    marked = _marked_elements(body)
     places: dict[object, int] = {body: 0}
     blocks = [0]
     open_block = -1
@@ -102,9 +110,9 @@ def outline_of(body: Element) -> Outline:
             element = unlisted.pop()
             tag = element.tag
             parents.append(place)
-            settings.append(settings[place] | _BIT_OF_TAG.get(tag, 0) | marked.get(element, 0))
+            settings.append(_BIT_OF_TAG.get(tag, 0))
             blocks.append(blocks[place] if tag in INLINE_TAGS else len(elements))
-            names.append(f"{tag} {element.attr('class', '')} {element.attr('id', '')}")
+            names.append(f"{tag} {element.attr('class', '')}")
             places[element] = place = len(elements)
             elements.append(element)
         if blocks[place] != open_block:
@@ -114,6 +122,9 @@ def outline_of(body: Element) -> Outline:
         pieces.append(node)
         owners.append(place)
         texts.append(text)
+    _note_attributes(outline, places)
+    outline.picture_holders = _holders(body.iter_elements("img"), places)
+    outline.field_holders = _holders(body.iter_elements("input"), places)
     starts = outline.run_starts
     outline.run_texts = [
         " ".join(" ".join(texts[start:end]).split())
@@ -122,8 +133,28 @@ def outline_of(body: Element) -> Outline:
     return outline
 
 
-def _marked_elements(body: Element) -> dict[Element, int]:
-    marked: dict[Element, int] = {}
-    for element in body.select("[role], [itemprop], [hidden], [style*=none], [style*=hidden], [aria-hidden=true]"):
-        marked[element] = sum(BIT[name] for selector, name in _SETTING_OF_SELECTOR.items() if element.matches(selector))
-    return marked
+def _note_attributes(outline: Outline, places: dict[object, int]) -> None:
+    """Few elements have these, so a search for them is quicker than asking each one."""
+    body, names, settings = outline.elements[0], outline.names, outline.settings
+    for attribute in _NAMING_ATTRIBUTES:
+        for element in body.select(f"[{attribute}]"):
+            if place := places.get(element):
+                value = element.attr(attribute) or ""
+                names[place] = f"{value[-_LONGEST_VALUE:]} {names[place]}"
+                if setting := _SETTING_OF_VALUE.get(value):
+                    settings[place] |= BIT[setting]
+    for selector, setting in _SETTING_OF_SELECTOR.items():
+        for element in body.select(selector):
+            if place := places.get(element):
+                settings[place] |= BIT[setting]
+
+
+def _holders(elements: Iterable[Element], places: dict[object, int]) -> list[int]:
+    """For each element, the nearest listed one around it."""
+    found = []
+    for element in elements:
+        holder = element.parent
+        while holder is not None and holder not in places:
+            holder = holder.parent
+        found.append(places[holder])
+    return found

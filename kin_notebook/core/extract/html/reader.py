@@ -27,7 +27,7 @@ def read_html(payload: Payload, engine: Engine) -> Document:
         case "kin":
             text = to_markdown(content.pruned(), base_url) if content else ""
         case "full":
-            text = to_markdown(visible_body(parse_html(payload), keep_controls=True), base_url)
+            text = to_markdown(visible_body(parse_html(payload), whole=True), base_url)
         case "trafilatura":
             text = _second_opinion(payload, base_url)
     if not text.strip():
@@ -68,12 +68,13 @@ def html_author(payload: Payload) -> str | None:
 
 def _verdict(payload: Payload, body: Element, content: Content | None, title: str, *, is_dated: bool) -> Verdict | None:
     if content is None:
-        return verdict_on(Evidence(payload, body, title, [], [], [], is_dated))
+        return verdict_on(Evidence(payload, body, title, [], [], [], 0, is_dated))
     speaking = content.speaking
     if content.page.sizes[speaking & content.kept].sum() > MOST_SPEECH:
         return None
+    sure = int(content.page.sizes[speaking & (content.chances > 0.5)].sum())
     speech, chosen = content.texts(speaking), content.texts(speaking & content.kept)
-    return verdict_on(Evidence(payload, body, title, content.headings(), speech, chosen, is_dated))
+    return verdict_on(Evidence(payload, body, title, content.headings(), speech, chosen, sure, is_dated))
 
 
 def _second_opinion(payload: Payload, base_url: str) -> str:

@@ -5,16 +5,26 @@ from numpy.typing import NDArray
 from turbohtml import Element
 
 from kin_notebook.core.extract.html.layout import Floats, Layout
-from kin_notebook.core.extract.html.outline import BIT, INLINE_TAGS, Outline
+from kin_notebook.core.extract.html.outline import BIT, HEADING_BITS, INLINE_TAGS, Outline
 from kin_notebook.core.extract.html.pipe_tables import is_data_table
 
 Mask = NDArray[np.bool_]
 
+_DOUBT = 0.15
+_HIDDEN_STORY = 0.1
+_LONG_ENOUGH_TO_REPEAT = 50
+_MAY_REPEAT = BIT["table"] | BIT["item"] | BIT["definitions"] | BIT["code"]
 _STRUCTURED = frozenset(["table", "thead", "tbody", "tfoot", "tr", "td", "th", "ul", "ol", "li", "pre"])
 
 
 def choose_runs(outline: Outline, page: Layout, chances: Floats) -> Mask:
     kept = most_likely(page, chances)
+    hidden = page.settings & (BIT["hidden"] | BIT["code"]) == BIT["hidden"]
+    kept |= _belonging(page, chances, kept) & ~hidden
+    # Hidden text counts only where it is a real part of the story, as when a page streams it in or folds it away.
+    if page.sizes[kept & hidden].sum() < _HIDDEN_STORY * page.sizes[kept].sum():
+        kept &= ~hidden
+    kept &= ~_repeats(page, kept)
     _keep_tables_whole(outline, page, kept)
     return kept
 
@@ -44,6 +54,30 @@ def prune(outline: Outline, page: Layout, kept: Mask) -> Element:
     return outline.elements[top]
 
 
+def _belonging(page: Layout, chances: Floats, kept: Mask) -> Mask:
+    """Runs that a reader would miss, though they weigh little in a score: these get the benefit of the doubt."""
+    places = np.arange(len(kept))
+    previous = np.maximum.accumulate(np.where(kept, places, -1))
+    following = np.minimum.accumulate(np.where(kept, places, len(kept) + 1)[::-1])[::-1]
+    parent, region = page.ancestors[1], page.ancestors[-1]
+    in_a_gap = (previous >= page.first_runs[parent]) & (following < page.end_runs[parent])
+    passages = in_a_gap & (page.settings & (BIT["paragraph"] | BIT["item"] | HEADING_BITS) > 0)
+    headings = (page.settings & HEADING_BITS > 0) & (following == places + 1)
+    headlines = (page.settings & BIT["h1"] > 0) & (previous < 0)
+    code = (page.settings & BIT["code"] > 0) & (previous >= page.first_runs[region])
+    belonging: Mask = ((passages | headings | headlines) & (chances > _DOUBT)) | (code & (chances > _DOUBT / 3))
+    return belonging
+
+
+def _repeats(page: Layout, kept: Mask) -> Mask:
+    """Second copies of prose, as in pull quotes and twin layouts. Cells, items and code may rightly repeat."""
+    repeats: Mask = kept & (page.sizes > _LONG_ENOUGH_TO_REPEAT) & (page.settings & _MAY_REPEAT == 0)
+    runs = repeats.nonzero()[0][::-1]
+    # Read backwards, so that the first copy is the one left in the dictionary.
+    repeats[list(dict(zip(page.copies[runs].tolist(), runs.tolist(), strict=True)).values())] = False
+    return repeats
+
+
 def _needs_its_parent(outline: Outline, page: Layout, place: int) -> bool:
     tag = outline.elements[place].tag
     return tag in _STRUCTURED or tag in INLINE_TAGS or page.end_runs[place] - page.first_runs[place] == 1
@@ -53,8 +87,8 @@ def _keep_tables_whole(outline: Outline, page: Layout, kept: Mask) -> None:
     """A table with cells missing would be quietly wrong."""
     if not (page.settings[kept] & BIT["table"]).any():
         return
-    for place, name in enumerate(outline.names):
-        if name.startswith("table "):
+    for place, bits in enumerate(outline.settings):
+        if bits & BIT["table"]:
             runs = slice(page.first_runs[place], page.end_runs[place])
             if kept[runs].any() and not kept[runs].all() and is_data_table(outline.elements[place]):
                 sizes = page.sizes[runs]

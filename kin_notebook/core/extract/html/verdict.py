@@ -18,13 +18,14 @@ Verdict = tuple[Status, str]
 _SAVE_IT = "Open it in a browser, save the page, and pass the file's bytes to extract()"
 _MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #app-root, #application, #q-app, #swagger-ui,"
-    " app-root, [ng-view], [ui-view], [data-reactroot]"
+    " main, app-root, [ng-view], [ui-view], [data-reactroot]"
 )
 # Limits on the characters that a page says in its own voice.
 _CHALLENGE_WITH_MARKUP = 2000
 _CHALLENGE_BY_WORDING = 600
-_SHELL_WITH_MOUNT_POINT = 100
-_SHELL_BY_WORDING = 40
+_CHALLENGE_BY_TITLE = 100
+_SHELL_NOTICE = 400
+_SHELL_REST = 40
 _APOLOGY = 1000
 _BARE_NOTICE = 300
 MOST_SPEECH = _CHALLENGE_WITH_MARKUP
@@ -38,6 +39,7 @@ class Evidence:
     headings: list[str]  # the first few, outside the site's furniture
     speech: list[str]  # the runs outside links, navigation, headers and footers
     content: list[str]  # those of them that were chosen as main content
+    sure_size: int  # the characters that the model takes for content without doubt
     is_dated: bool
 
 
@@ -70,7 +72,7 @@ def _challenge_sign(page: Evidence) -> str | None:
     heading = next((part for part in parts if re.fullmatch(wording.CHALLENGE_TITLE, part, re.I)), None)
     for vendor, marks in wording.CHALLENGE_MARKUP.items():
         # Vendors put some of their scripts on ordinary pages too, and articles quote them.
-        if (demand or heading or size < _SHELL_BY_WORDING) and any(
+        if (demand or heading or size < _SHELL_REST) and any(
             mark in page.payload.body and mark.decode() not in said for mark in marks
         ):
             return vendor
@@ -84,9 +86,7 @@ def _challenge_sign(page: Evidence) -> str | None:
     ):
         return f'it says "{demand[0]}"'
     return (
-        f'its title is "{heading}"'
-        if heading and size < _SHELL_WITH_MOUNT_POINT and wording.names_bots(heading)
-        else None
+        f'its title is "{heading}"' if heading and size < _CHALLENGE_BY_TITLE and wording.names_bots(heading) else None
     )
 
 
@@ -114,25 +114,26 @@ def _is_home(url: str | None) -> bool:
 
 
 def _shell_sign(page: Evidence) -> str | None:
-    if _size(page.speech) > _CHALLENGE_WITH_MARKUP:
+    if _size(page.speech) > MOST_SPEECH or page.sure_size > _SHELL_NOTICE:
         return None
-    short = [run for run in page.speech if len(run) < 400]
+    short = [run for run in page.speech if len(run) < _SHELL_NOTICE]
     notices = {run for run in short if re.search(wording.NEEDS_SCRIPTS, run, re.I)}
     waits = {run for run in short if re.fullmatch(wording.LOADING, run, re.I)}
-    rest = _size([run for run in page.speech if run not in notices and run not in waits and run != page.title])
-    if rest > _SHELL_WITH_MOUNT_POINT:
-        return None
-    has_scripts = re.search(rb"<script\b(?![^>]{0,200}ld\+json)", page.payload.body, re.I)
-    mounts = page.body.select(_MOUNT_POINTS)[:5]
-    if has_scripts and any(_says_nothing(mount) for mount in mounts) and (rest < _SHELL_BY_WORDING or notices or waits):
-        return "its app container is empty"
-    if notices and rest < _SHELL_BY_WORDING:
+    rest = _size([run for run in page.content if run not in notices and run not in waits and run != page.title])
+    mounts = page.body.select(_MOUNT_POINTS)[:20]
+    if mounts and all(map(_says_nothing, mounts)) and (rest < _SHELL_REST or not page.sure_size):
+        return "the place for its content is empty"
+    if notices and rest < _SHELL_REST:
         return "it asks for JavaScript to be turned on"
-    if has_scripts and not rest and (waits or not page.body.text.strip()) and not page.body.find("img"):
+    has_scripts = re.search(rb"<script\b(?![^>]{0,200}ld\+json)", page.payload.body, re.I)
+    if has_scripts and not rest and (waits or not (page.body.text.strip() or page.body.find("img"))):
         return "it has scripts and no text"
     return None
 
 
 def _says_nothing(mount: Element) -> bool:
     text = " ".join(mount.text.split())
-    return not text or (len(text) < 400 and re.fullmatch(wording.LOADING, text, re.I) is not None)
+    if not text:
+        return not mount.select_one("img[alt]")
+    patterns = (wording.LOADING, f".*?({wording.NEEDS_SCRIPTS}).*")
+    return len(text) < _SHELL_NOTICE / 2 and any(re.fullmatch(pattern, text, re.I) for pattern in patterns)
