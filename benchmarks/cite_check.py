@@ -1,0 +1,86 @@
+"""Time to check 1,000 links over 200 hosts, beside a bare aiohttp HEAD loop at the same concurrency.
+
+    sealed-web --delay 50 -- python benchmarks/cite_check.py
+
+Each run is a new process, so neither side has a connection or a DNS answer in hand. Imports are not timed.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import time
+from statistics import median
+
+from kin_notebook.core.settings.schema import Settings
+
+URLS = [f"https://host{number % 200}.example.net/page/{number}" for number in range(1000)]
+
+
+def ours():
+    import kin_notebook.core.research.citations.live  # noqa: F401
+    from kin_notebook import cite_check
+
+    return lambda urls: int((cite_check(urls)["status"] == "alive").sum())
+
+
+def peer():
+    import aiohttp
+
+    async def count_alive(urls):
+        settings = Settings()
+        connector = aiohttp.TCPConnector(limit=settings.connections, limit_per_host=settings.connections_per_host)
+        async with aiohttp.ClientSession(connector=connector) as session:
+
+            async def is_alive(url):
+                async with session.head(url, allow_redirects=True) as response:
+                    return response.status == 200
+
+            return sum(await asyncio.gather(*map(is_alive, urls)))
+
+    return lambda urls: asyncio.run(count_alive(urls))
+
+
+SIDES = {"cite_check": ours, "aiohttp": peer}
+ORDERS = {"hosts mixed": URLS, "host by host": sorted(URLS)}
+
+
+def run_here(side, order):
+    count_alive = SIDES[side]()
+    wall, cpu = time.perf_counter(), time.process_time()
+    alive = count_alive(ORDERS[order])
+    if alive != len(URLS):
+        sys.exit(f"{side} found only {alive} links alive")
+    print(json.dumps([time.perf_counter() - wall, time.process_time() - cpu]))
+
+
+def run_apart(side, order):
+    command = [sys.executable, __file__, "--one", side, order]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--one", nargs=2, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if "SEALED_WEB_LOG" not in os.environ:
+        parser.error("run this inside sealed-web")
+    if arguments.one:
+        run_here(*arguments.one)
+        return
+    run_apart("aiohttp", "hosts mixed")  # the server makes its certificates on first use
+    print("| Order | cite_check, s (CPU) | aiohttp, s (CPU) | Ratio of wall times: median (range) |")
+    print("|---|---|---|---|")
+    for order in ORDERS:
+        rounds = [[run_apart(side, order) for side in SIDES] for _ in range(arguments.rounds)]
+        times = [map(median, zip(*side, strict=True)) for side in zip(*rounds, strict=True)]
+        ratios = [our_time[0] / peer_time[0] for our_time, peer_time in rounds]
+        cells = " | ".join(f"{wall:.2f} ({cpu:.2f})" for wall, cpu in times)
+        print(f"| {order} | {cells} | {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""BibTeX for the sources of a notebook."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from kin_notebook.api.citation_sources import access_day, day_of, items_of, link_of, rows_with_urls
+from kin_notebook.api.inputs import url_text
+from kin_notebook.api.mode import current_runtime
+from kin_notebook.api.page import DEFAULT_MAX_CHARS, Page
+from kin_notebook.api.row_pages import capture_of_row
+from kin_notebook.core.errors import PageError, UsageError
+from kin_notebook.core.net.urls import is_plain_web_url, page_key, redact
+from kin_notebook.core.runtime import Runtime
+from kin_notebook.display import html
+from kin_notebook.display.bibtex import Reference, bibtex_entry
+from kin_notebook.display.text import counted
+
+_READ = ("", "ok", "alive", "moved", "no_text")  # any other page's title is that of an error or a challenge
+
+
+class BibTeX(str):
+    """Text to write to a .bib file, which shows as it would look there."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return html.output(html.untrusted_badge(), f'<pre style="white-space:pre-wrap">{html.text(self)}</pre>')
+
+
+def bibliography(sources: "Page | pd.DataFrame | Iterable[Page | pd.DataFrame]") -> str:
+    """BibTeX with an entry for each distinct source of pages or a frame. It uses no network.
+
+    Path("sources.bib").write_text(bibliography(pages), encoding="utf-8")
+    """
+    runtime, entries = current_runtime(), dict[str, dict[str, Any]]()
+    references = [each for item in items_of(sources, "bibliography") for each in _references(item, runtime)]
+    usable = [each for each in references if is_plain_web_url(each.url)]
+    if not usable:
+        raise UsageError("bibliography found no source with an http or https URL.")
+    for reference in usable:
+        known = entries.get(page_key(reference.url), {})
+        entries[page_key(reference.url)] = {name: known.get(name) or value for name, value in asdict(reference).items()}
+    text = "\n".join(bibtex_entry(Reference(**fields)) for fields in entries.values())
+    left_out = len(references) - len(usable)
+    return BibTeX(
+        f"% Left out: {counted(left_out, 'source')} with no http or https URL.\n\n{text}" if left_out else text
+    )
+
+
+def _references(item: object, runtime: Runtime) -> Iterator[Reference]:
+    if isinstance(item, Page):
+        row = {name: getattr(item, name) for name in ("url", "status", "title", "published", "retrieved_at")}
+        yield _reference(row | {"author": _author_of(item)})
+    elif isinstance(item, pd.DataFrame):
+        for cells in rows_with_urls(item):
+            capture = capture_of_row(cells, runtime) if cells.get("sha256") and not cells.get("author") else None
+            page = Page(capture, runtime.settings, None, DEFAULT_MAX_CHARS) if capture else None
+            yield _reference({**cells, "author": _author_of(page)} if page else cells)
+    else:
+        raise UsageError(f"bibliography takes pages or a frame, not a {type(item).__name__}. Fetch a URL first.")
+
+
+def _author_of(page: Page) -> str | None:
+    try:
+        return page.author
+    except PageError:
+        return None
+
+
+def _reference(row: Mapping[str, Any]) -> Reference:
+    url, archive_url = redact(link_of(row["url"])), row.get("archive_url")
+    archive_url = archive_url if is_plain_web_url(archive_url) else None
+    if url_text(row.get("status")) not in _READ:
+        return Reference(url, archive_url=archive_url)
+    author = row.get("author")
+    return Reference(
+        url,
+        url_text(row.get("title")).strip() or None,
+        "; ".join(map(str, author)) if isinstance(author, list | tuple) else url_text(author),
+        day_of(row.get("published")),
+        access_day(row) or day_of(row.get("checked_at")),
+        archive_url,
+    )
