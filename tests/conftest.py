@@ -9,6 +9,7 @@ import trustme
 from kin_notebook.api import mode
 from kin_notebook.core import notes
 from kin_notebook.core.settings import layers
+from kin_notebook.core.store import spill
 from tests.support.site import Site
 
 FENCE = Path(__file__).parent / "support" / "fence"
@@ -39,6 +40,7 @@ def home(request, tmp_path, monkeypatch):
     yield folder
     layers.kernel_values.clear()
     mode.web_live()
+    spill._refusals.clear()
     notes.drain()
     notes._said.clear()
     breaches, _breaches[:] = list(_breaches), []

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, get_args
 from kin_notebook.api.loop import run
 from kin_notebook.api.mode import current_runtime
 from kin_notebook.api.page import DEFAULT_LINK_LIMIT, DEFAULT_MAX_CHARS, Page, links_frame
-from kin_notebook.core.checks import check_int, check_query, suggest
+from kin_notebook.core.checks import check_int, check_query, check_url, suggest
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.extract.document import Document, Engine
 from kin_notebook.core.net.urls import redact, tidy
@@ -29,8 +29,7 @@ def web_fetch(
         %web_fetch --focus "sales by year" --max-chars 2000 https://example.org/report.pdf
         pages = %web_fetch {hits}
     """
-    if not isinstance(url, str):
-        raise UsageError(f"url must be one URL as text, not {type(url).__name__}. For several, use web_fetch_many.")
+    check_url(url)
     focus, max_chars = check_view(focus, max_chars, engine)
     runtime = current_runtime()
     return Page(run(fetch(url, runtime, engine)), runtime.settings, focus, max_chars)
@@ -67,8 +66,7 @@ def web_links(url: str, *, limit: int = DEFAULT_LINK_LIMIT) -> "pd.DataFrame":
     %web_links --limit 2000 https://example.org/
     """
     limit = check_int("limit", limit, 1)
-    if not isinstance(url, str):
-        raise UsageError(f"url must be one URL as text, not {type(url).__name__}.")
+    check_url(url)
     runtime = current_runtime()
     capture = run(fetch(url, runtime))
     return links_frame(Page(capture, runtime.settings, None, len(capture.document.text)), limit)

@@ -12,7 +12,7 @@ from kin_notebook.display.listing import rows_text
 from kin_notebook.display.passages import passages_html
 from kin_notebook.display.rows import Row, Rows, counts_html, counts_text
 from kin_notebook.display.table import table_html
-from kin_notebook.display.text import counted, untrusted
+from kin_notebook.display.text import clean, counted, untrusted
 
 _SHOWN_ROWS = 30
 _SHOWN_PASSAGES = 80
@@ -40,7 +40,10 @@ class WebFrame(pd.DataFrame):
 
     def _repr_html_(self) -> str:
         if not _holds_sources(self):
-            return html.output(html.untrusted_badge(), pd.DataFrame(self).to_html(max_rows=_SHOWN_ROWS, max_cols=20))
+            with pd.option_context("display.max_colwidth", 200):
+                table = pd.DataFrame(self).to_html(max_rows=_SHOWN_ROWS, max_cols=20, notebook=True)
+            table = table[table.index("<table") : table.rindex("</div>")]  # without its style sheet
+            return html.output(html.untrusted_badge(), clean(table))
         rows = rows_of(self)
         return passages_html(rows) if rows.are_passages else table_html(rows)
 

@@ -1,5 +1,6 @@
 """From a row of a batch back to its page."""
 
+import re
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,6 +11,7 @@ from kin_notebook.api.inputs import url_text
 from kin_notebook.api.mode import current_runtime
 from kin_notebook.api.page import DEFAULT_MAX_CHARS, Page
 from kin_notebook.core.errors import SpillError, UsageError
+from kin_notebook.core.extract.document import Document
 from kin_notebook.core.net.urls import redact, tidy
 from kin_notebook.core.research.fetch import request_url
 from kin_notebook.core.runtime import Runtime
@@ -17,6 +19,7 @@ from kin_notebook.core.store.capture import Capture, fetch_call
 
 _MAX_CHARS = 500_000_000  # the frames share these texts, so this is extra memory only once they are gone
 _CHARS_OF_AN_ENTRY = 1000
+_PAGE_MARKER = re.compile(r"^\[page \d+[],]", re.M)
 
 
 class _Captures:
@@ -81,3 +84,12 @@ def capture_of_row(row: Mapping[str, Any], runtime: Runtime) -> Capture | None:
     if hasattr(time := row.get("retrieved_at"), "strftime") and url_text(time):
         capture = replace(capture, retrieved_at=time.isoformat())  # type: ignore[union-attr]
     return replace(capture, url=redact(tidy(written)))
+
+
+def rebuilt_from_row(row: Mapping[str, Any]) -> Capture | None:
+    """The text that a row itself holds, for when its capture is gone. A PDF's pages are found by their markers."""
+    if not isinstance(text := row.get("text"), str):
+        return None
+    starts = tuple(found.start() for found in _PAGE_MARKER.finditer(text)) if row.get("kind") == "pdf" else ()
+    document = Document(row.get("kind") or "markdown", text, title=row.get("title"), page_starts=starts)
+    return Capture(url_text(row["url"]), document, retrieved_at=url_text(row.get("retrieved_at")) or None)

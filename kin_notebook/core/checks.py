@@ -36,3 +36,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
     names = sorted(known)
     close = get_close_matches(word, names, n=1)
     return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names)}."
+
+
+def check_url(url: object) -> str:
+    """Only the type: a bad URL is a status, since it may have come from the web."""
+    if not isinstance(url, str):
+        raise UsageError(f"url must be one URL as text, not {type(url).__name__}. For several, use web_fetch_many.")
+    return url

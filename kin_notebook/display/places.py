@@ -3,11 +3,9 @@
 import re
 from urllib.parse import quote
 
+from kin_notebook.core.extract.markdown_text import plain_text
 from kin_notebook.core.net.urls import without_fragment
 
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
-_LINE_MARK = re.compile(r"^\s*(?:[#>]+ |[-*+] |\d+[.)] )+")
-_INLINE_MARK = re.compile(r"\\(.)|[*`]+|(?<!\w)_+|_+(?!\w)")
 _ANCHOR_WORDS = 6
 _ANCHOR_CHARS = 80
 _ENDS_CHARS = 2000
@@ -41,10 +39,6 @@ def _leading(words: list[str]) -> str:
 
 def _blocks(markdown: str) -> list[list[str]]:
     """The words of each line or cell as a browser shows them. An anchor can't run from one into the next."""
-    blocks = []
-    for line in _LINK.sub(r"\1", markdown).splitlines():
-        for cell in line.split("|") if line.startswith("|") else [line]:
-            plain = _INLINE_MARK.sub(lambda found: found[1] or "", _LINE_MARK.sub("", cell))
-            if re.search(r"\w", plain) and not line.startswith("```"):
-                blocks.append(plain.split())
-    return blocks
+    lines = plain_text(markdown).splitlines()
+    cells = (cell for line in lines for cell in (line.split("|") if line.startswith("|") else [line]))
+    return [cell.split() for cell in cells if re.search(r"\w", cell)]

@@ -1,5 +1,6 @@
 """A frame as an HTML table. It works from whichever columns are there, so any slice or merge still displays."""
 
+from kin_notebook.core.extract.markdown_text import plain_text
 from kin_notebook.core.net.urls import is_plain_web_url
 from kin_notebook.display import html
 from kin_notebook.display.diff import diff_html
@@ -34,7 +35,8 @@ def table_html(rows: Rows) -> str:
     names = ["", *("page" if name == "url" and "title" in rows.columns else name for name in columns)]
     head = "".join(f'<th style="{_CELL};white-space:nowrap">{html.text(name, 40)}</th>' for name in names)
     style = "border-collapse:collapse;table-layout:auto;margin:4px 0;font-size:1em"
-    table = f'<table class="kin-table" style="{style}"><thead><tr>{head}</tr></thead><tbody>{"".join(lines)}</tbody></table>'
+    body = "".join(lines)
+    table = f'<table class="kin-table" style="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     cut = rows.cut_note(len(lines))
     footer = html.facts(cut, f"Other columns: {html.text(', '.join(left_out), 300)}" if left_out else None)
     return html.output(
@@ -84,6 +86,8 @@ def _cell(column: str, row: Row) -> str:
         )
     if is_plain_web_url(value):
         return html.link(value, "snapshot" if column == "archive_url" else None, 60)
+    if column == "text" and row.get("kind") == "markdown":
+        value = plain_text(plain(value)[:2000])
     return f"<bdi>{html.text(plain(value), 160 if column == 'text' else 240)}</bdi>"
 
 

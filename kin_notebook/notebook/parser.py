@@ -86,7 +86,7 @@ def split_urls(text: str) -> list[str]:
 def split_assignments(text: str) -> dict[str, str]:
     pairs = {}
     while text := text.lstrip():
-        name = re.match(r"(\w+)\s*=(?: (?=\S)(?!\w+=))?", text)
+        name = re.match(r"(\w+)\s*=(?: (?=\S)(?!\w+\s*=))?", text)
         if name is None:
             # What was typed is not repeated, as it may be a key.
             raise UsageError('Write each setting as name=value, with quotes around spaces: user_agent="My study".')

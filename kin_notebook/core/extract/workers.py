@@ -1,6 +1,7 @@
 """Running a parser off the event loop: in a thread, or in a process whose hang or crash costs one page."""
 
 import asyncio
+import atexit
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
@@ -71,6 +72,7 @@ class _Job:
 
 
 _idle_workers: list[Any] = []  # last in, first out, so that single fetches keep one worker warm
+atexit.register(_idle_workers.clear)  # loky complains of a pool that is collected any later
 
 
 def _submit(reader: Callable[..., Any], arguments: tuple[object, ...]) -> tuple[Any, Any]:

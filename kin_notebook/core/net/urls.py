@@ -9,6 +9,7 @@ _EDGE_SPACE = " \t\r\n\u00a0\u200b\u200e\u200f\u3000\ufeff"
 _BARE_HOST = re.compile(r"(localhost|[^\s/?#]*[.。:][^\s/?#]+)([/?#]|$)", re.I)
 # A password may hold a slash, so "name:text…@" counts too unless the text is a port.
 _USERINFO = re.compile(r"^((?:[a-z][a-z0-9+.-]*:)?[/\\]+|)(?:[^/?#:\[]*:(?!\d*[/?#])[^\s]*@|[^/?#]*@)", re.I)
+_PLAIN_URL = re.compile(r"https?://[^\x00-\x20/?#@\\]+([/?#][^\x00-\x1f]*)?", re.I)
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id)=")
 _INDEX_FILE = re.compile(r"/index\.(html?|php)$")
 
@@ -31,7 +32,7 @@ def redact(url: str) -> str:
 
 def is_plain_web_url(url: object) -> bool:
     """Is it http(s), with a host and no credentials, and so fit to keep in a result or to link to?"""
-    return isinstance(url, str) and bool(re.fullmatch(r"(?i:https?)://[^\x00-\x20/?#@\\]+([/?#][^\x00-\x1f]*)?", url))
+    return isinstance(url, str) and bool(_PLAIN_URL.fullmatch(url)) and redact(url) == url
 
 
 def without_fragment(url: str) -> str:

@@ -32,6 +32,13 @@ class Capture:
     def payload(self) -> Payload:
         return Payload(self.load_body(), self.final_url, self.content_type, self.cut, self.retrieved_at)
 
+    def as_json(self) -> Json:
+        """All but the bytes. The text is None unless the status is ok."""
+        values = {name: getattr(self, name) for name in _STORED}
+        values |= {name: getattr(self.document, name) for name in _STORED_OF_DOCUMENT}
+        text = self.document.text if self.document.status == "ok" else None
+        return {name: list(each) if isinstance(each, tuple) else each for name, each in values.items()} | {"text": text}
+
     def to_outcome(self) -> Outcome:
         extracted = document_to_outcome(self.document)
         result = {name: getattr(self, name) for name in _STORED} | extracted.result

@@ -20,6 +20,16 @@ class ConfinedFolder:
             return []
         return sorted(os.listdir(self._prefix + folder))  # noqa: PTH208 (pathlib would double the time of a replay)
 
+    def holds(self, path: str) -> bool:
+        return self._inspect(path, stat.S_IFREG) is not None
+
+    def stamps(self, folder: str) -> dict[str, int]:
+        """When each entry last changed."""
+        if self._inspect(folder, stat.S_IFDIR) is None:
+            return {}
+        with os.scandir(self._prefix + folder) as entries:
+            return {entry.name: entry.stat(follow_symlinks=False).st_mtime_ns for entry in entries}
+
     def read(self, path: str, limit: int) -> bytes | None:
         if (size := self._inspect(path, stat.S_IFREG)) is None:
             return None

@@ -43,6 +43,10 @@ class Recording:
         """A key for each distinct request of this kind."""
         return [key for key in self.files.names(f"records/{kind}") if _KEY.fullmatch(key)]
 
+    def stamps(self, kind: str) -> dict[str, int]:
+        """For each key, a number that changes when a capture is added."""
+        return {key: stamp for key, stamp in self.files.stamps(f"records/{kind}").items() if _KEY.fullmatch(key)}
+
     def captures_of(self, kind: str, key: str) -> list[str]:
         """The names of a request's records, oldest first."""
         return [name for name in self.files.names(f"records/{kind}/{key}") if _RECORD_NAME.fullmatch(name)]

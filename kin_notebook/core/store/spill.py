@@ -19,12 +19,18 @@ class Spilled:
 
 _texts = CappedStore("text")
 _known: dict[str, Spilled] = {}
+_refusals: list[str] = []
+
+
+def refuse(reason: str) -> None:
+    """For a process whose refs nobody could read."""
+    _refusals[:] = [reason]
 
 
 def spill(text: str, url: str | None, settings: Settings) -> Spilled:
     """The ref comes from the content, so that a re-run prints the same one."""
-    if not settings.spill:
-        return Spilled(None, url, len(text), why_not="the spill setting is off")
+    if _refusals or not settings.spill:
+        return Spilled(None, url, len(text), why_not=_refusals[0] if _refusals else "the spill setting is off")
     data = text[: settings.spill_entry_chars].encode(errors="replace")[: settings.spill_total_bytes]
     kept_chars = len(data.decode(errors="ignore"))
     ref = "spill-" + hashlib.sha256(f"{url}\n{len(text)}\n".encode(errors="replace") + data).hexdigest()[:12]

@@ -1,0 +1,61 @@
+import pandas as pd
+import pytest
+
+from kin_notebook import KinError, passage_links, web_context, web_fetch, web_fetch_many
+from kin_notebook.api import row_pages
+from kin_notebook.core.rank.budget import estimate_tokens
+from tests.support.pdfs import make_pdf
+from tests.support.site import PARAGRAPH, Response, article
+
+QUESTION = "When did the subsidy end?"
+
+
+@pytest.fixture
+def urls(site):
+    pdf = make_pdf(["A cover page.", "The subsidy will end in 2030, the annex says."])
+    return [
+        site.add(
+            "/news", article("News", PARAGRAPH, "The subsidy did end in March, after a long debate in the council.")
+        ),
+        site.add("/annex.pdf", Response(pdf, type="application/pdf")),
+        site.url("/missing"),
+    ]
+
+
+def test_passages_from_urls_name_what_could_not_be_read(urls):
+    quotes = web_context(QUESTION, sources=urls)
+    assert quotes.columns.tolist() == ["query", "url", "title", "text", "heading", "page", "provider", "retrieved_at"]
+    assert set(quotes["url"]) == set(urls[:2])
+    assert set(quotes["provider"]) == {"local"}
+    assert quotes[quotes["text"].str.contains("2030")]["page"].tolist() == [2]
+    assert all("/missing" in shown for shown in (repr(quotes), quotes._repr_html_()))
+    assert {link.partition("#")[2][:6] for link in passage_links(quotes)} >= {"page=2", ":~:tex"}
+
+
+def test_pages_and_frames_are_not_fetched_again(site, urls, monkeypatch):
+    pages, page = web_fetch_many(urls), web_fetch(urls[0])
+    pages[:2].to_csv("pages.csv")
+    site.requests.clear()
+    from_frame = web_context(QUESTION, sources=pages)
+    assert len(web_context(QUESTION, sources=[page, pages])) == len(from_frame)
+    monkeypatch.setattr(row_pages, "_captures", row_pages._Captures())
+    pd.testing.assert_frame_equal(web_context(QUESTION, sources=pd.read_csv("pages.csv")), from_frame)
+    assert site.requests == []
+
+
+def test_no_match_is_said_and_no_readable_source_is_an_error(urls):
+    assert "No passage matches" in repr(web_context("zebra", sources=urls))
+    with pytest.raises(KinError, match="404"):
+        web_context(QUESTION, sources=urls[2])
+
+
+def test_the_token_budget_holds(site):
+    url = site.add("/", article("Long", *(f"The subsidy in year {n} did not end. {PARAGRAPH}" for n in range(300))))
+    assert 500 < web_context(QUESTION, sources=url, max_tokens=1024)["text"].map(estimate_tokens).sum() <= 1024
+
+
+@pytest.mark.parametrize("options", [{"max_tokens": 1023}, {"freshness": "pd"}, {"sources": []}])
+def test_mistakes(site, options):
+    with pytest.raises(KinError, match=next(iter(options))):
+        web_context(QUESTION, **{"sources": site.url()} | options)
+    assert site.requests == []
