@@ -1,0 +1,67 @@
+"""Reading a site into a frame."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from kin_notebook.api.batch import captures_frame
+from kin_notebook.api.frames import make_frame, show_counts
+from kin_notebook.api.mode import current_runtime
+from kin_notebook.api.progress import run_with_progress
+from kin_notebook.core.checks import check_int, check_url
+from kin_notebook.core.research.crawl.operation import crawl
+from kin_notebook.core.research.crawl.plan import Plan, Report, globs
+from kin_notebook.core.research.fetch import request_url
+from kin_notebook.display.text import counted
+
+
+def web_crawl(
+    url: str,
+    *,
+    max_pages: int = 100,
+    max_depth: int = 3,
+    include: str | Iterable[str] | None = None,
+    exclude: str | Iterable[str] | None = None,
+) -> pd.DataFrame:
+    """Walk one site from a page or a sitemap, obeying robots.txt: a row for each page, as from web_fetch_many.
+
+    `max_pages` counts the pages requested. `include` and `exclude` are globs on the URL or its path; pages that
+    `include` leaves out are still walked. `attrs` has `ended_by`, `skipped` and `skipped_urls`.
+
+        site = %web_crawl --max-pages 300 https://example.org/docs/
+        pdfs = %web_crawl --include "*.pdf" --exclude "/archive/*" https://example.org/
+    """
+    plan = Plan(
+        request_url(check_url(url)),
+        check_int("max_pages", max_pages, 1),
+        check_int("max_depth", max_depth, 0),
+        globs("include", include),
+        globs("exclude", exclude),
+    )
+    report = Report()
+    run_with_progress(
+        crawl(plan, current_runtime(), report),
+        noun="pages",
+        progress=lambda: (report.requested, report.expected),
+        so_far=lambda: _frame(report, "an interrupt"),
+    )
+    frame = _frame(report, report.ended_by)
+    show_counts(frame, "page")
+    return frame
+
+
+def _frame(report: Report, ended_by: str | None) -> pd.DataFrame:
+    visits = list(report.visits)
+    ending = f"Stopped by {ended_by}" if ended_by else "Reached the end of the site"
+    skipped = "; ".join(f"{count} {reason}" for reason, count in report.skipped.items())
+    note = f"{ending} after {counted(report.requested, 'request')}." + (f" Skipped: {skipped}." if skipped else "")
+    frame = captures_frame(
+        [visit.capture for visit in visits],
+        [note],
+        ended_by=ended_by,
+        skipped=report.skipped,
+        skipped_urls=report.skipped_urls,
+    )
+    places = make_frame(["depth", "found_on"], ({"depth": each.depth, "found_on": each.found_on} for each in visits))
+    frame[["depth", "found_on"]] = places
+    return frame

@@ -1,0 +1,1 @@
+"""Walking one site, within bounds, in an order that is the same every time."""
