@@ -1,0 +1,46 @@
+"""Search with no service: the pages of the recording in use."""
+
+from kin_notebook.core.errors import ConfigError
+from kin_notebook.core.extract.document import Document
+from kin_notebook.core.extract.markdown_text import plain_text
+from kin_notebook.core.search.descriptor import Hit, Provider, Results
+from kin_notebook.core.search.session import Session
+
+_SNIPPET_CHARS = 280
+_RANKED_CHARS = 60_000  # of each hit, for its snippet
+
+
+def search(query: str, count: int, offset: int, session: Session) -> Results:
+    from kin_notebook.core.store.text_index import search_pages
+
+    if (recording := session.runtime.recorder.recording) is None:
+        raise ConfigError("The recording provider searches the recording in use. Choose one with %web_record FOLDER.")
+    captures = search_pages(recording, query, count + 1, offset)
+    hits = [
+        Hit(each.url or "", each.document.title or "", _snippet(each.document, query), each.document.published)
+        for each in captures[:count]
+    ]
+    return Results(hits, more=len(captures) > count)
+
+
+def _snippet(document: Document, query: str) -> str:
+    from kin_notebook.core.rank.passages import Source, select_passages
+
+    text, is_markdown = document.text[:_RANKED_CHARS], document.kind == "markdown"
+    found = select_passages([Source(text, document.page_starts, is_markdown)], query, _SNIPPET_CHARS)
+    pieces = [text[each.start : each.end] for each in found] or [text[:_SNIPPET_CHARS]]
+    return " … ".join(map(plain_text, pieces) if is_markdown else pieces)
+
+
+PROVIDER = Provider(
+    id="recording",
+    label="Recording",
+    icon="🗂️",
+    description="The pages in the recording that is in use. Needs no network.",
+    search=search,
+    max_results=100,
+    max_context_results=50,
+    order=90,
+    lane=None,
+    local=True,
+)
