@@ -1,0 +1,3 @@
+from kin_notebook.cli.main import main
+
+raise SystemExit(main())
