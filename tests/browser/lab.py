@@ -127,7 +127,7 @@ class Lab:
         )
 
     def show_sidebar(self, width=None):
-        self.command("kin-notebook:show")
+        self.command("kin-notebook:sources")
         expect(self.sidebar).to_be_visible()
         if width:
             box = self.sidebar.bounding_box()

@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx2
 
 BASE_URL = "/user/ada/"  # as under JupyterHub, so that every test also tests a base URL
+FENCE = Path(__file__).resolve().parent / "fence"
 _START_SECONDS = 120
 
 
@@ -27,7 +28,10 @@ class Server:
 
 @contextlib.contextmanager
 def run_server(folder: Path, module="jupyterlab", options=(), environment=None):
-    """Keeps everything in `folder`. No key of this process is handed on, unless `environment` has it."""
+    """Keeps everything in `folder`. No key of this process is handed on, unless `environment` has it.
+
+    The server and its kernels reach only loopback, unless `environment` sets another PYTHONPATH.
+    """
     root, home, log, token = folder / "notebooks", folder / "kin-home", folder / "server.log", secrets.token_hex()
     for each in (root, home):
         each.mkdir(parents=True, exist_ok=True)
@@ -40,7 +44,7 @@ def run_server(folder: Path, module="jupyterlab", options=(), environment=None):
         if not name.startswith("KIN_") and not name.upper().endswith(("_API_KEY", "_ENGINE_ID", "_PROXY"))
     }
     own = {name: str(folder / name.lower()) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")}
-    own |= {"KIN_HOME": str(home), "JUPYTER_TOKEN": token}
+    own |= {"KIN_HOME": str(home), "JUPYTER_TOKEN": token, "PYTHONPATH": str(FENCE)}
     command = [sys.executable, "-m", module, "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     command += ["--port-retries=0", f"--ServerApp.base_url={BASE_URL}", f"--ServerApp.root_dir={root}", *options]
     with log.open("w") as output:
