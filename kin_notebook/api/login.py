@@ -1,7 +1,5 @@
 """Logging in to a team's gateway, and out."""
 
-import sys
-
 from kin_notebook.api.loop import run
 from kin_notebook.api.outputs import Message, display_raw, in_kernel
 from kin_notebook.api.progress import CallInterrupted
@@ -28,7 +26,7 @@ def web_login(url: str | None = None) -> Message:
     pending = start_login(url)
     shown = display_raw(_prompt(pending), display_id=True) if in_kernel() else None
     if not shown:
-        print(_prompt(pending)["text/plain"], file=sys.stdout, flush=True)
+        print(_prompt(pending)["text/plain"], flush=True)
     try:
         return Message(login_report(run(device_flow.wait_for_approval(pending, load_settings().timeout))))
     except KeyboardInterrupt:
@@ -70,13 +68,10 @@ def login_report(login: Login) -> str:
 
 
 def _prompt(pending: PendingLogin) -> dict[str, str]:
-    code = (
-        f'<div style="font:600 1.8em monospace;letter-spacing:.12em;margin:4px 0">{html.text(pending.user_code)}</div>'
-    )
-    where = f"They approve it at {html.link(pending.verification_uri)}. Waiting; interrupt the kernel to stop."
+    code, uri = pending.user_code, pending.verification_uri
+    large = f'<div style="font:600 1.8em monospace;letter-spacing:.12em;margin:4px 0">{html.text(code)}</div>'
+    where = html.quiet(f"They approve it at {html.link(uri)}. Waiting; interrupt the kernel to stop.", "div")
     return {
-        "text/plain": clean(
-            f"Ask the gateway's operator to approve the code {pending.user_code} at {pending.verification_uri}\nWaiting…"
-        ),
-        "text/html": html.output("Give this code to the gateway's operator:", code, html.quiet(where, "div")),
+        "text/plain": clean(f"Give the code {code} to the gateway's operator, who approves it at {uri}\nWaiting…"),
+        "text/html": html.output("Give this code to the gateway's operator:", large, where),
     }

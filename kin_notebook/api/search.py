@@ -1,8 +1,8 @@
 """Searching, for one query or for many."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -15,6 +15,7 @@ from kin_notebook.core.checks import check_query
 from kin_notebook.core.errors import SearchError, UsageError
 from kin_notebook.core.net.politeness import run_all
 from kin_notebook.core.net.urls import site_of
+from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.search.answers import SearchAnswer
 from kin_notebook.core.search.arguments import check_arguments
 from kin_notebook.core.search.operations import search
@@ -50,16 +51,21 @@ def web_search(
     """
     runtime = current_runtime()
     options: dict[str, Any] = {"count": count, "freshness": freshness, "strategy": strategy, "provider": provider}
-    ask = partial(search, runtime, **options, pages=pages, cursor=cursor)
+    options |= {"pages": pages, "cursor": cursor}
+
+    def ask(text: str) -> Coroutine[Any, Any, SearchAnswer]:
+        return search(runtime, text, **options)
+
     if isinstance(query, str):
         answer = run(ask(query))
         notes = answer.notes if answer.hits else ("Nothing was found.", *answer.notes)
         return make_frame(COLUMNS, _rows(query.strip(), answer), notes, next_cursor=answer.next_cursor)
     if cursor is not None:
         raise UsageError("A cursor continues one query. For several, use pages.")
-    check_arguments("search", "any", **options, pages=pages, max_results=runtime.settings.bounds.max_results)
+    check_arguments("search", "any", **options, max_results=runtime.settings.bounds.max_results)
     batch = _Batch(_as_queries(query))
-    run_with_progress(batch.run(ask), noun="queries", progress=batch.progress, so_far=batch.frame)
+    work = batch.run(ask, _at_once(runtime, provider))
+    run_with_progress(work, noun="queries", progress=batch.progress, so_far=batch.frame)
     return batch.frame()
 
 
@@ -73,7 +79,7 @@ class _Batch:
     def progress(self) -> tuple[int, int]:
         return len(self._done), len(self._queries)
 
-    async def run(self, ask: Callable[[str], Awaitable[SearchAnswer]]) -> None:
+    async def run(self, ask: Callable[[str], Awaitable[SearchAnswer]], at_once: int) -> None:
         waiting = deque(self._queries)
 
         async def work() -> None:
@@ -81,7 +87,7 @@ class _Batch:
                 query = waiting.popleft()
                 self._done[query] = await _answer_or_error(query, ask)
 
-        await run_all(work() for _ in range(_AT_ONCE))
+        await run_all(work() for _ in range(at_once))
 
     def frame(self) -> pd.DataFrame:
         rows: list[dict[str, Any]] = []
@@ -117,6 +123,18 @@ async def _answer_or_error(query: str, ask: Callable[[str], Awaitable[SearchAnsw
         return await ask(query)
     except SearchError as error:
         return str(error)
+
+
+def _at_once(runtime: Runtime, provider: str | None) -> int:
+    """With a slow provider, queries would only spend their deadlines in its queue."""
+    if runtime.recorder.mode == "replay":
+        return _AT_ONCE
+    from kin_notebook.core.search.route import current_route
+
+    with suppress(UsageError):  # a provider that is not installed here may be in the recording
+        if any(account.provider.pace >= 1 for account in current_route(runtime.settings, provider).accounts):
+            return 1
+    return _AT_ONCE
 
 
 def _as_queries(given: object) -> list[str]:

@@ -106,13 +106,15 @@ async def call_service(
                 delay = retry(reply, _FIRST_BACKOFF_SECONDS * 2**attempt)
                 if delay is None or attempt == _RETRIES or loop.time() + delay >= deadline:
                     break
-                pacer.pause(delay)
+                if reply.status in (429, 503):
+                    pacer.pause(delay)  # this is about every caller; another fault may be this request's alone
+                await asyncio.sleep(delay)
     except TimeoutError:
         pass
     finally:
         _calling.reset(quiet)
     if reply is None:
-        raise ServiceError(f"{request.url.host} gave no full reply within the timeout")
+        raise ServiceError(f"{request.url.host} gave no full reply in time. Try again, or raise the timeout setting")
     return reply
 
 

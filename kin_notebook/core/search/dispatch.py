@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -15,6 +16,7 @@ from kin_notebook.core.search.arguments import Arguments
 from kin_notebook.core.search.descriptor import Hit, Provider, ProviderError, Results, Source
 from kin_notebook.core.search.freshness import read_freshness
 from kin_notebook.core.search.session import Session
+from kin_notebook.core.search.turns import TakenTurn, turns_at
 
 _GRACE_SECONDS = 0.25  # lets a request's own deadline, which has better words, come first
 _BARREN_PAGES = 2
@@ -82,17 +84,22 @@ class Feed:
         return [clean_source(each, self.provider.id) for each in sources if is_usable_url(each.url)]
 
     async def _call(self, function: Callable[..., Any], count: int, third: int) -> Any:
-        session = Session(self._account, self._runtime, read_freshness(self._arguments.freshness))
+        timeout, turns = self._runtime.settings.timeout, turns_at(self.provider.id, self.provider.pace)
+        freshness = read_freshness(self._arguments.freshness)
+        session = Session(self._account, self._runtime, freshness, TakenTurn(turns), time.monotonic() + timeout)
         given = (self._arguments.query, count, third, session)
-        timeout = self._runtime.settings.timeout
+        late = f"its pace leaves no turn for this query within {timeout:g} s. Try again, or raise the timeout setting"
         try:
             async with asyncio.timeout(None if self.provider.local else timeout + _GRACE_SECONDS):
+                if not self.provider.local:
+                    await turns.wait()  # here, so that a plugin with its own HTTP client is paced too
+                late = f"no answer within {timeout:g} s"
                 if inspect.iscoroutinefunction(function):
                     return await function(*given)
                 result = await asyncio.to_thread(function, *given)
                 return await result if inspect.isawaitable(result) else result
         except TimeoutError:
-            failure = ProviderError(f"no answer within {timeout:g} s")
+            failure = ProviderError(late)
         except ProviderError as error:
             failure = ProviderError(blank(str(error), self._account.secrets), lasting=error.lasting)
         except KinError:

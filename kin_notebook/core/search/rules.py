@@ -49,7 +49,7 @@ def check_storable(
     if not barred:
         return
     providers = installed().providers.values()
-    free = dict.fromkeys(each.id for each in (*hosted, *providers) if each.storable)
+    free = dict.fromkeys([each.id for each in hosted if each.storable] + [e.id for e in providers if e.storable])
     keyless = [each.id for each in providers if each.storable and not each.local and Account(each, {}).configured]
     example = next(iter([each.id for each in (*used, *hosted) if each.storable] or keyless), None)
     raise ConfigError(

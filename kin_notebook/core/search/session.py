@@ -1,7 +1,7 @@
 """What a provider's function gets besides the query: its keys, the filter, and a paced way to call its service."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from kin_notebook.core.net.pacing import Pacer
@@ -10,18 +10,18 @@ from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.search.accounts import Account
 from kin_notebook.core.search.descriptor import ProviderError, Values
 from kin_notebook.core.search.freshness import Freshness
+from kin_notebook.core.search.turns import TakenTurn
 
 _QUOTED_CHARS = 200
-
-_pacers: dict[str, Pacer] = {}
 
 
 @dataclass(frozen=True, slots=True)
 class Session:
     account: Account
     runtime: Runtime
-    freshness: Freshness | None = None
-    started: float = field(default_factory=time.monotonic)
+    freshness: Freshness | None
+    turn: TakenTurn
+    deadline: float  # on the monotonic clock
 
     @property
     def values(self) -> Values:
@@ -30,18 +30,17 @@ class Session:
     @property
     def pacer(self) -> Pacer:
         """Shared by all calls to this provider. Set its `interval` when the service states its limit."""
-        provider = self.account.provider
-        return _pacers.setdefault(provider.id, Pacer(provider.pace))
+        return self.turn.turns
 
     @property
     def seconds_left(self) -> float:
-        return self.started + self.runtime.settings.timeout - time.monotonic()
+        return self.deadline - time.monotonic()
 
     async def request(self, method: Literal["GET", "POST"], url: str, **options: Any) -> ServiceReply:
         """Takes params, headers, json, form and retry. Any HTTP status is a reply."""
         try:
             return await call_service(
-                method, url, timeout=self.seconds_left, pacer=self.pacer, secrets=self.account.secrets, **options
+                method, url, timeout=self.seconds_left, pacer=self.turn, secrets=self.account.secrets, **options
             )
         except ServiceError as error:
             raise ProviderError(str(error)) from None
@@ -58,6 +57,8 @@ class Session:
         status = reply.status
         if status == 401 and self.account.has_key:
             return self.bad_key()
+        if status in (401, 403):
+            return ProviderError(f"it refused access (HTTP {status})")  # its words might hold a part of the key
         said = f"HTTP {status}: {str(detail)[:_QUOTED_CHARS].rstrip('. ')}" if detail else f"HTTP {status}"
         if 300 <= status < 400:
             return ProviderError(f"it answered with a redirect (HTTP {status}), which a search never follows")

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from kin_notebook.core.net.pacing import Pacer
 from kin_notebook.core.net.service import RetryRule, ServiceReply, call_service, never_retry
 from kin_notebook.core.search.answers import line
 from kin_notebook.core.search.hosted.login_record import Login
@@ -14,6 +15,7 @@ async def call_gateway(
     timeout: float,
     *,
     json: Any = None,
+    pacer: Pacer | None = None,
     retry: RetryRule = never_retry,
 ) -> ServiceReply:
     headers = {"Authorization": f"Bearer {login.device_key}"}
@@ -23,6 +25,7 @@ async def call_gateway(
         timeout=timeout,
         headers=headers,
         json=json,
+        pacer=pacer,
         retry=retry,
         secrets=[login.device_key],
     )

@@ -1,6 +1,7 @@
 """Searching through a gateway."""
 
 from dataclasses import replace
+from functools import partial
 
 from kin_notebook.core import clock
 from kin_notebook.core.errors import ConfigError, UsageError
@@ -14,8 +15,10 @@ from kin_notebook.core.search.hosted.login_record import Login
 from kin_notebook.core.search.hosted.protocol import OPERATION_PATHS, read_providers
 from kin_notebook.core.search.hosted.refresh import refresh
 from kin_notebook.core.search.rules import check_storable
+from kin_notebook.core.search.turns import Turns, turns_at
 from kin_notebook.core.store.outcome import Json
 
+_SLOWEST_PACE_SECONDS = 5.0
 _PROFILE_IS_STALE = ("invalid_token", "insufficient_scope", "provider_unavailable", "storage_forbidden")
 
 
@@ -59,9 +62,11 @@ async def _post(login: Login, arguments: Arguments, runtime: Runtime) -> Json:
     request = {name: value for name, value in arguments.as_json().items() if name not in ("pages", "max_tokens")}
     if storing:
         request["storage_rights"] = list(settings.storage_rights)  # our profile may be older than its providers
-    path = OPERATION_PATHS[arguments.operation]
+    path, pacer = OPERATION_PATHS[arguments.operation], turns_at(login.origin)
     try:
-        reply = await call_gateway(login, "POST", path, settings.timeout, json=request, retry=_retry)
+        reply = await call_gateway(
+            login, "POST", path, settings.timeout, json=request, pacer=pacer, retry=partial(_retry, pacer)
+        )
     except ServiceError as error:
         raise ProviderError(f"The gateway failed: {error}.") from None
     code = error_code(reply)
@@ -82,9 +87,12 @@ async def _post(login: Login, arguments: Arguments, runtime: Runtime) -> Json:
     return dict(reply.json(), retrieved_at=clock.now())
 
 
-def _retry(reply: ServiceReply, backoff: float) -> float | None:
+def _retry(pacer: Turns, reply: ServiceReply, backoff: float) -> float | None:
     """The gateway has retried its providers already, and a spent quota stays spent."""
-    return retry_when_busy(reply, backoff) if error_code(reply) in ("", "rate_limited") else None
+    code = error_code(reply)
+    if code == "rate_limited" and isinstance(interval := reply.json().get("interval"), int | float):
+        pacer.interval = min(interval, _SLOWEST_PACE_SECONDS)
+    return retry_when_busy(reply, backoff) if code in ("", "rate_limited") else None
 
 
 def _unreadable() -> ProviderError:

@@ -37,7 +37,9 @@ def _hit(work: dict[str, Any]) -> Hit:
     title = ("[Retracted] " if work.get("is_retracted") else "") + plain(work.get("title"))
     places = sorted((at, word) for word, each in (work.get("abstract_inverted_index") or {}).items() for at in each)
     abstract = " ".join(word for _, word in places)
-    return Hit(next(filter(is_usable_url, urls), ""), title, plain(abstract), work.get("publication_date"))
+    return Hit(
+        next((str(url) for url in urls if is_usable_url(url)), ""), title, plain(abstract), work.get("publication_date")
+    )
 
 
 def _is_spent(reply: ServiceReply) -> bool:

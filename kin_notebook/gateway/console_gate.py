@@ -1,0 +1,119 @@
+"""What stands before every page of the console: a password must be set, a form must be ours, a visitor signed in."""
+
+import hmac
+import re
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from kin_notebook.gateway.incoming import address_of, admit, read_form
+from kin_notebook.gateway.limits import Throttle
+from kin_notebook.gateway.operators import SESSION_SECONDS, Operator
+from kin_notebook.gateway.refusal import RefusalError
+
+HOME = "/console/providers"
+
+_OWN_PAGE = re.compile(r"/console/(providers|devices)(\?code=[A-Z-]{9})?")
+_TOKEN = re.compile(r"[\w-]{43}", re.ASCII)
+_templates = Environment(loader=PackageLoader("kin_notebook.gateway"), autoescape=True, undefined=StrictUndefined)
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """Before sign-in the cookie's token is only a seed for the form's; signing in replaces it."""
+
+    request: Request
+    token: str
+    form: dict[str, str]
+    operator: Operator
+
+    @property
+    def csrf(self) -> str:
+        return hmac.new(self.token.encode(), b"csrf", "sha256").hexdigest()
+
+    def page(self, template: str, status: int = 200, **values: object) -> Response:
+        signed_in, notice = self.operator.is_signed_in(self.token), self.operator.take_notice(self.token)
+        known = {"csrf": self.csrf, "signed_in": signed_in, "notice": notice, "error": None}
+        return HTMLResponse(_templates.get_template(f"{template}.html").render(known | values), status)
+
+    def done(self, notice: str, onward: str) -> Response:
+        self.operator.leave_notice(self.token, notice)
+        return RedirectResponse(onward, 303)
+
+
+Page = Callable[[Visit], Awaitable[Response]]
+
+
+class Gate:
+    def __init__(self, operator: Operator) -> None:
+        self._operator = operator
+        self._tries = Throttle(per_minute=6)
+        self._all_tries = Throttle(per_minute=60)  # for a guesser with many addresses
+
+    def guard(self, page: Page, *, public: bool = False) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            held = request.cookies.get(_cookie_name(request), "")
+            visit = Visit(request, held if _TOKEN.fullmatch(held) else secrets.token_urlsafe(32), {}, self._operator)
+            try:
+                response = await self._admit(visit, page, public)
+            except RefusalError as refusal:
+                response = visit.page("refused", refusal.status, error=str(refusal))
+            if visit.token != held and request.method != "POST":
+                _set_cookie(response, request, visit.token)
+            return response
+
+        return endpoint
+
+    async def sign_in(self, visit: Visit) -> Response:
+        onward = visit.form.get("onward", "")
+        try:
+            admit(self._tries, address_of(visit.request), "tries")
+            admit(self._all_tries, "", "tries")
+        except RefusalError as refusal:
+            return visit.page("sign_in", 429, onward=onward, error=str(refusal))
+        token = await self._operator.sign_in(visit.form.get("password", ""))
+        if token is None:
+            return visit.page("sign_in", 401, onward=onward, error="That is not the password.")
+        response = RedirectResponse(onward if _OWN_PAGE.fullmatch(onward) else HOME, 303)
+        _set_cookie(response, visit.request, token)
+        return response
+
+    async def sign_out(self, visit: Visit) -> Response:
+        self._operator.sign_out(visit.token)
+        return RedirectResponse(HOME, 303)
+
+    async def _admit(self, visit: Visit, page: Page, public: bool) -> Response:
+        request = visit.request
+        if not self._operator.has_password:
+            return visit.page("closed", 403)
+        if request.method == "POST":
+            visit.form.update(await read_form(request))
+            # Another port of this host can plant a cookie, but it can't pass for this origin.
+            ours = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
+            if not ours or not hmac.compare_digest(visit.form.get("csrf", "").encode(), visit.csrf.encode()):
+                raise RefusalError(
+                    403, "csrf", "That form is out of date, or is not this console's. Nothing was changed."
+                )
+        if not public and not self._operator.is_signed_in(visit.token):
+            wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
+            error = "You were signed out, so nothing was changed." if request.method == "POST" else None
+            onward = wanted if _OWN_PAGE.fullmatch(wanted) else HOME
+            return visit.page("sign_in", 401, onward=onward, error=error)
+        return await page(visit)
+
+
+def _cookie_name(request: Request) -> str:
+    """The prefix stops a neighbouring subdomain from setting it."""
+    return "__Host-kin_console" if request.url.scheme == "https" else "kin_console"
+
+
+def _set_cookie(response: Response, request: Request, token: str) -> None:
+    secure = request.url.scheme == "https"
+    path = "/" if secure else "/console"  # the prefix needs /, while on loopback other ports would get the cookie
+    response.set_cookie(
+        _cookie_name(request), token, SESSION_SECONDS, path=path, secure=secure, httponly=True, samesite="lax"
+    )

@@ -1,0 +1,111 @@
+"""The team's provider keys. They leave the database only for their providers."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from kin_notebook.core import clock
+from kin_notebook.core.checks import suggest
+from kin_notebook.core.errors import UsageError
+from kin_notebook.core.search.accounts import Account
+from kin_notebook.core.search.descriptor import Field, Provider
+from kin_notebook.core.search.registry import installed
+from kin_notebook.core.settings.credentials import is_key_shaped
+from kin_notebook.gateway.database import Database
+
+_MAX_KEY_CHARS = 4096
+_KEY_ADVICE = "Ask the gateway's operator to replace it"
+
+
+@dataclass(frozen=True, slots=True)
+class KeyRow:
+    """All that an operator may see of a key."""
+
+    provider: Provider
+    state: str  # set, not set or incomplete
+    changed_at: str | None
+
+
+class ProviderKeys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def accounts(self) -> list[Account]:
+        return [account for account, _ in self._stored() if account.has_key]
+
+    def rows(self) -> list[KeyRow]:
+        return [
+            KeyRow(
+                account.provider, "set" if account.has_key else "incomplete" if account.values else "not set", changed
+            )
+            for account, changed in self._stored()
+        ]
+
+    def provider(self, name: str) -> Provider:
+        offered = {each.id: each for each in _keyed_providers()}
+        if name not in offered:
+            # Not quoted, as it may be a key typed in the wrong place.
+            raise UsageError(f"That is not a provider that takes a key. {suggest(name.lower(), offered)}")
+        return offered[name]
+
+    def field(self, provider: Provider, name: str | None) -> Field:
+        for each in provider.fields:
+            if each.name == name or (name is None and each.secret):
+                return each
+        raise UsageError(
+            f"{provider.label} has no such field. {suggest(name or '', [f.name for f in provider.fields])}"
+        )
+
+    def save(self, provider: Provider, given: Mapping[str, str], *, replacing: bool | None = None) -> str:
+        """With `replacing`, refuses unless that is what it would do: a form may be out of date."""
+        fresh = {name: _read(self.field(provider, name), text) for name, text in given.items()}
+        with self._database.change():
+            held = self._values(provider)
+            if replacing is not None and replacing != bool(held):
+                raise UsageError(f"{provider.label} {'has a' if held else 'has no'} key now, so nothing was changed.")
+            self._write(provider, held | fresh)
+        self._database.scrub()
+        what = "key" if any(self.field(provider, name).secret for name in fresh) else "setting"
+        done = f"{'Replaced' if held.keys() & fresh.keys() else 'Added'} the {what} for {provider.label}."
+        missing = [each.name for each in Account(provider, held | fresh).missing]
+        return f"{done} It still needs --field {missing[0]}." if missing else done
+
+    def remove(self, provider: Provider) -> str:
+        with self._database.change():
+            if not self._values(provider):
+                raise UsageError(f"{provider.label} has no key to remove.")
+            self._write(provider, {})
+        self._database.scrub()
+        return f"Removed the key for {provider.label}."
+
+    def _stored(self) -> Iterator[tuple[Account, str | None]]:
+        rows = {row["provider"]: row for row in self._database.rows("SELECT * FROM provider_keys")}
+        for each in _keyed_providers():
+            row = rows.get(each.id)
+            yield (
+                Account(each, json.loads(row["fields"]) if row else {}, _KEY_ADVICE),
+                row["changed_at"] if row else None,
+            )
+
+    def _values(self, provider: Provider) -> dict[str, str]:
+        return next(dict(account.values) for account, _ in self._stored() if account.provider is provider)
+
+    def _write(self, provider: Provider, values: Mapping[str, str]) -> None:
+        self._database.rows("REPLACE INTO provider_keys VALUES (?, ?, ?)", provider.id, json.dumps(values), clock.now())
+
+
+def _keyed_providers() -> list[Provider]:
+    providers = installed().providers.values()
+    return [each for each in providers if not each.local and any(field.secret for field in each.fields)]
+
+
+def _read(field: Field, text: str) -> str:
+    text = text.strip()
+    if field.secret:
+        if not is_key_shaped(text) or len(text) > _MAX_KEY_CHARS:
+            raise UsageError("That is not a key: it is empty, far too long, or has spaces or unusual characters.")
+        return text
+    try:
+        return str(field.read(text))
+    except ValueError as wanted:
+        raise UsageError(f"{field.label} must be {wanted}.") from None
