@@ -16,6 +16,8 @@ from kin_notebook.notebook.panel_rows import Feedback, FieldRow, GatewayRow, Lim
 
 _STYLE = Path(__file__).with_name("panel.css").read_text(encoding="utf-8")
 _WATCH_SECONDS = 1.0
+# In place of the list of magics that would turn search on.
+_STEPS_HERE = " pick a provider that is ready, paste a key, or log in to your team’s gateway."
 
 _open: list["Panel"] = []
 
@@ -65,6 +67,7 @@ class Panel(widgets.Box):  # type: ignore[misc]
             else:
                 if snapshot != self._snapshot:
                     self._snapshot = snapshot
+                    self._clear_feedback()  # "Logged in" must not outlast the login
                     self._draw(snapshot)
             self._form.layout.display = None if self._snapshot else "none"
 
@@ -97,19 +100,25 @@ class Panel(widgets.Box):  # type: ignore[misc]
 
     def _act(self, feedback: Feedback, action: Callable[[], Any], *, slow: bool = False) -> None:
         """What waits for the network runs on a thread, so that the kernel stays free."""
-        if self._feedback:
-            self._feedback.clear()
-        self._feedback = feedback
-        if slow:
+        if not slow:
+            self._finish(feedback, action)
+        elif not feedback.waiting:  # a double click must not be billed twice
             feedback.wait()
             threading.Thread(target=self._finish, args=(feedback, action), daemon=True).start()
-        else:
-            self._finish(feedback, action)
 
     def _finish(self, feedback: Feedback, action: Callable[[], Any]) -> None:
-        outcome = _outcome_of(action)
-        self.refresh()
-        feedback.show(outcome.get("message"), ok=outcome.get("ok", True))
+        self._report(feedback, _outcome_of(action))
+
+    def _report(self, feedback: Feedback, outcome: Json) -> None:
+        with self._drawing:
+            self.refresh()
+            self._clear_feedback()
+            self._feedback = feedback
+            feedback.show(outcome.get("message"), ok=outcome.get("ok", True))
+
+    def _clear_feedback(self) -> None:
+        if self._feedback and not self._feedback.waiting:
+            self._feedback.clear()
 
     def _watch(self) -> None:
         """Follows what the sidebar, other cells and a gateway's operator change."""
@@ -118,7 +127,7 @@ class Panel(widgets.Box):  # type: ignore[misc]
             if (snapshot := self._snapshot) and snapshot["gateway"]["pending"]:
                 outcome = _outcome_of(setup.finish_login)
                 if outcome.get("done", True):
-                    self._act(self.gateway.feedback, outcome.copy)
+                    self._report(self.gateway.feedback, outcome)
 
 
 def _outcome_of(action: Callable[[], Any]) -> Json:
@@ -130,6 +139,6 @@ def _outcome_of(action: Callable[[], Any]) -> Json:
 
 
 def _card(tone: str, headline: str, detail: str, *more_html: str) -> str:
-    words = re.sub(r"`([^`]+)`", r"<code>\1</code>", re.sub(r"(?m)^- ", "• ", html.text(detail)))
+    words = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.text(re.sub(r"(\n- .*)+", _STEPS_HERE, detail)))
     parts = f'<div class="kin-headline">{html.text(headline)}</div><div class="kin-detail">{words}</div>'
     return html.output(f'<div class="kin-card kin-{tone}" role="status">{parts}{"".join(more_html)}</div>')

@@ -135,7 +135,7 @@ class FieldRow:
         )
         self.test = widgets.Button(description="Test", tooltip="Makes one small search, which the provider may bill")
         try_it = partial(setup.try_provider, provider["id"])
-        self.test.on_click(lambda _: self.feedback.waiting or act(self.feedback, try_it, slow=True))
+        self.test.on_click(lambda _: act(self.feedback, try_it, slow=True))
         self.remove = widgets.Button(description="Remove")
         self.remove.on_click(lambda _: act(self.feedback, partial(setup.remove_key, name)))
         self._row = box("kin-row", self.entry)
@@ -147,7 +147,7 @@ class FieldRow:
             entry.badge = "saved" if origin in ("credentials file", "settings") else origin or ""
             entry.saved, entry.hint = field["value"] or "", "" if field["set"] else field["help"]
             if field["secret"]:
-                unset = "Optional with the gateway" if key_optional else "Paste it, then Enter"
+                unset = "A key is optional with the gateway" if key_optional else "Paste it, then Enter"
                 entry.placeholder = "Paste to replace it" if field["set"] else unset
         can_remove = field["secret"] and origin == "credentials file"
         self._row.children = [entry, *[self.test] * field["set"], *[self.remove] * can_remove]
@@ -185,8 +185,7 @@ class GatewayRow:
         self.code.value = _code_html(pending) if pending else ""
 
     def _proceed(self, url: str) -> None:
-        if not self.feedback.waiting:
-            self._act(self.feedback, self._leave or partial(setup.begin_login, url), slow=True)
+        self._act(self.feedback, self._leave or partial(setup.begin_login, url), slow=True)
 
 
 def _code_html(pending: Json) -> str:

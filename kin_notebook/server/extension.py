@@ -21,4 +21,4 @@ def _load_jupyter_server_extension(app: ServerApp) -> None:
     path = partial(url_path_join, app.base_url, "api/v1/webscout")
     routes: list[Any] = [(path(name), ReadHandler, {"read": read}) for name, read in READS.items()]
     routes += [(path(name), ActionHandler, {"act": act}) for name, act in ACTIONS.items()]
-    app.web_app.add_handlers(".*$", routes)
+    app.web_app.add_handlers(".*$", routes)  # type: ignore[no-untyped-call]

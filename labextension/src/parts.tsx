@@ -21,7 +21,7 @@ export function Notice({ tone, children }: React.PropsWithChildren<{ tone: Tone 
 
 /** One of the server's messages, in which backticks mark code. */
 export function Prose({ text }: { text: string }) {
-  const pieces = text.replace(/^- /gm, '• ').split(/`([^`]+)`/);
+  const pieces = text.split(/`([^`]+)`/);
   return <span className="kin-prose">{pieces.map((each, at) => (at % 2 ? <code key={at}>{each}</code> : each))}</span>;
 }
 

@@ -44,7 +44,11 @@ export class Sidebar extends ReactWidget {
       await this.loadStatus();
     }
     flushSync(() => this.sections.update({ [name]: true }));
-    this.node.querySelector<HTMLElement>(`#kin-section-${name} :is(input, select, button)`)?.focus();
+    const first = this.node.querySelector<HTMLElement>(`#kin-section-${name} :is(input, select, button)`);
+    first?.focus();
+    if (first instanceof HTMLInputElement) {
+      first.select();
+    }
   }
 
   protected override onAfterShow(): void {

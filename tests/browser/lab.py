@@ -121,7 +121,7 @@ class Lab:
     def close_notebooks(self):
         self.page.evaluate(
             """async () => {
-                for (const widget of [...jupyterapp.shell.widgets('main')].filter(each => each.context)) widget.dispose();
+                [...jupyterapp.shell.widgets('main')].filter(each => each.context).forEach(each => each.dispose());
                 await jupyterapp.serviceManager.sessions.shutdownAll();
             }"""
         )

@@ -8,7 +8,7 @@ from tests.support.site import Response
 
 KEY = "zq7Xv-Tu3sJd0-9kWp2Lm"
 USER_CODE = "WDJB-MJHT"
-DEVICE_KEY = "device-4hRt8Nc1Yb"
+DEVICE_KEY = "Qe5Gu-4hRt8Nc1Yb"
 
 _PLUGIN = """
 from kin_notebook.core.search.descriptor import Field, Hit, Provider, Results

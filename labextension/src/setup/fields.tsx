@@ -1,4 +1,4 @@
-import React, { useId, useRef } from 'react';
+import React, { useEffect, useId, useRef } from 'react';
 
 import { Button, Chip, onEnter } from '../parts';
 import { useStore } from '../store';
@@ -39,7 +39,7 @@ function FieldRow({ model, provider, field }: { model: SetupModel; provider: Pro
     void model.act(name, 'remove_key', { name });
   }
 
-  const optional = snapshot?.key_optional ? 'Optional with the gateway' : 'Paste it, then Enter';
+  const unset = snapshot?.key_optional ? 'A key is optional' : 'Paste it, then Enter';
   return (
     <div className="kin-field">
       <div className="kin-row">
@@ -54,7 +54,7 @@ function FieldRow({ model, provider, field }: { model: SetupModel; provider: Pro
           saved={field.value ?? ''}
           id={id}
           type={secret ? 'password' : 'text'}
-          placeholder={secret ? (field.set ? 'Paste to replace it' : optional) : undefined}
+          placeholder={secret ? (field.set ? 'Paste to replace it' : unset) : undefined}
           onKeyDown={onEnter(save)}
         />
         <Button onClick={save} aria-label={`Save ${provider.label} ${field.label}`}>
@@ -91,7 +91,7 @@ interface SyncedInputProps extends React.InputHTMLAttributes<HTMLInputElement> {
 
 /** Shows the saved value whenever that changes, and otherwise leaves what is being typed alone. */
 export function SyncedInput({ inputRef, saved, ...rest }: SyncedInputProps) {
-  React.useEffect(() => {
+  useEffect(() => {
     if (inputRef.current) {
       inputRef.current.value = saved;
     }

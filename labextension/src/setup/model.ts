@@ -68,7 +68,7 @@ export class SetupModel extends Store<State> {
     isOnView: () => boolean,
   ) {
     super({});
-    void new Poll({
+    new Poll({
       name: 'kin-notebook:setup',
       factory: () => this.tick(),
       frequency: { interval: POLL_MILLISECONDS, backoff: false },
@@ -81,7 +81,7 @@ export class SetupModel extends Store<State> {
     const reply = await this.request<Snapshot>('status').catch(messageOf);
     if (turn > this.shownRefresh) {
       this.shownRefresh = turn;
-      this.update(typeof reply === 'string' ? { error: reply } : { snapshot: reply, error: undefined });
+      this.show(reply);
     }
   }
 
@@ -96,6 +96,16 @@ export class SetupModel extends Store<State> {
     const { ok, message } = await posted;
     await this.refresh();
     this.update({ outcome: { place, state: ok === false ? 'failed' : 'done', message } });
+  }
+
+  private show(reply: Snapshot | string): void {
+    const { snapshot, outcome, error } = this.state;
+    if (typeof reply === 'string') {
+      this.update({ error: reply });
+    } else if (error || JSON.stringify(reply) !== JSON.stringify(snapshot)) {
+      // "Logged in" must not outlast the login.
+      this.update({ snapshot: reply, error: undefined, outcome: outcome?.state === 'done' ? undefined : outcome });
+    }
   }
 
   private async tick(): Promise<void> {

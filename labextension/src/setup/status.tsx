@@ -4,6 +4,9 @@ import { Notice, Prose } from '../parts';
 import { useStore } from '../store';
 import type { SetupModel } from './model';
 
+// In place of the list of magics that would turn search on.
+const STEPS_HERE = ' pick a provider that is ready, paste a key, or log in to your team’s gateway.';
+
 export function StatusCard({ model }: { model: SetupModel }) {
   const { snapshot, error } = useStore(model);
   const tone = error ? 'bad' : snapshot?.connected ? 'good' : 'plain';
@@ -11,7 +14,7 @@ export function StatusCard({ model }: { model: SetupModel }) {
     <div className={`kin-status kin-tone-${tone}`} role="status">
       <p className="kin-status-title">{error ? 'Status unknown' : (snapshot?.headline ?? 'Loading…')}</p>
       <p className="kin-hint">
-        <Prose text={error ?? snapshot?.detail ?? ''} />
+        <Prose text={error ?? snapshot?.detail.replace(/(\n- .*)+/, STEPS_HERE) ?? ''} />
       </p>
     </div>
   );

@@ -124,15 +124,16 @@ function SourceRow({ source, verdict, onReveal }: { source: Source; verdict?: Ve
           {source.provider && <Chip tone="info">{source.provider}</Chip>}
           {source.status && <Chip tone={toneOf(source.status)}>{source.status}</Chip>}
           {source.retrievedAt && <span>{source.retrievedAt}</span>}
+          {verdict?.status === 'alive' && <Chip tone="good">now alive</Chip>}
         </span>
       </button>
       <WebLink url={source.url} className="kin-icon-button" title="Open in a new tab" aria-label={`Open ${host}`}>
         <launchIcon.react tag="span" />
       </WebLink>
-      {verdict && (
+      {verdict && verdict.status !== 'alive' && (
         <p className={`kin-verdict kin-tone-${toneOf(verdict.status)}`}>
           <b>Now {verdict.status}</b>
-          {verdict.status !== 'alive' && verdict.reason && `: ${verdict.reason} `}
+          {verdict.reason && `: ${verdict.reason} `}
           {verdict.status === 'moved' && verdict.final_url && <WebLink url={verdict.final_url}>New address</WebLink>}
           {verdict.archive_url && <WebLink url={verdict.archive_url}>Archived copy</WebLink>}
         </p>
