@@ -11,7 +11,6 @@ from kin_notebook.api.frames import make_frame
 from kin_notebook.api.loop import run
 from kin_notebook.api.mode import current_runtime
 from kin_notebook.api.progress import run_with_progress
-from kin_notebook.core.checks import check_query
 from kin_notebook.core.errors import SearchError, UsageError
 from kin_notebook.core.net.politeness import run_all
 from kin_notebook.core.net.urls import site_of
@@ -116,7 +115,7 @@ class _Batch:
 async def _answer_or_error(query: str, ask: Callable[[str], Awaitable[SearchAnswer]]) -> SearchAnswer | str:
     """What would fail for every query, such as a missing key, is raised instead."""
     try:
-        check_query("query", query)
+        check_arguments("search", query, count=1, max_results=1)
     except UsageError as error:
         return str(error)
     try:

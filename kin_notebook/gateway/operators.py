@@ -12,6 +12,7 @@ from kin_notebook.gateway.database import Database, digest
 
 SESSION_SECONDS = 8 * 3600
 
+_SCRYPT_COST = 2**15
 _PASSWORD_CHARS = range(8, 1025)
 
 
@@ -70,4 +71,4 @@ class Operator:
 
 def _stretch(password: str, salt: bytes) -> bytes:
     typed = unicodedata.normalize("NFKC", password).encode(errors="replace")  # a terminal and a browser may differ
-    return hashlib.scrypt(typed, salt=salt, n=2**15, r=8, p=3, maxmem=2**26, dklen=32)
+    return hashlib.scrypt(typed, salt=salt, n=_SCRYPT_COST, r=8, p=3, maxmem=2**26, dklen=32)

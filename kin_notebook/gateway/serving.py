@@ -36,7 +36,7 @@ def serve(store: Store, limits: Limits, host: str, port: int, certfile: Path | N
         config.load()
     except OSError as error:
         raise ConfigError(f"Could not load the certificate and its key: {error.strerror or error}.") from None
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         _log_to_standard_error()
         name = f"[{host}]" if ":" in host else host
         _announce(store, f"{'https' if certfile else 'http'}://{name}:{listener.getsockname()[1]}")
@@ -46,7 +46,7 @@ def serve(store: Store, limits: Limits, host: str, port: int, certfile: Path | N
             uvicorn.Server(config).run([listener])
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

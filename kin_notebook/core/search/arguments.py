@@ -1,5 +1,6 @@
 """A caller's arguments, checked before any request."""
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -55,6 +56,8 @@ def check_arguments(
         raise UsageError(f"provider must be a provider's id, not {provider!r:.60}.")
     if cursor is not None and not isinstance(cursor, str):
         raise UsageError('cursor must be the attrs["next_cursor"] of an earlier search.')
+    if isinstance(query, str) and re.search("[\ud800-\udfff]", query):
+        raise UsageError("query holds bytes that are not text. Check the encoding that it was read with.")
     period = read_freshness(freshness)
     checked = Arguments(
         operation,

@@ -28,6 +28,8 @@ def gateway_origin(url: object) -> str:
     text = url.strip() if isinstance(url, str) else ""
     try:
         parts = httpx2.URL(text if "://" in text else f"https://{text}")
+        if "://" not in text and is_loopback(parts.host):
+            parts = httpx2.URL(f"http://{text}")  # as the gateway serves it there
         sound = parts.scheme in ("http", "https") and parts.host and 0 < (parts.port or 1) < 65536
     except (httpx2.InvalidURL, UnicodeError):
         sound = False
