@@ -59,7 +59,9 @@ def items_of(source: object, function: str) -> list[Any]:
         return [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes | Mapping) or hasattr(source, "read"):
         raise UsageError(f"{function} can't read a {type(source).__name__}. {function}? says what it takes.")
-    return sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
+    items = sorted(source, key=str) if isinstance(source, set | frozenset) else source
+    nested = (list, tuple, set, pd.Series, pd.Index)  # a magic's variables arrive in a list
+    return [each for item in items for each in (items_of(item, function) if isinstance(item, nested) else [item])]
 
 
 def rows_with_urls(frame: pd.DataFrame) -> list[Mapping[str, Any]]:

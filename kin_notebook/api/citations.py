@@ -58,6 +58,8 @@ def cite_check(source: Source | Iterable[Any], *, quotes: bool = False, archive:
     run_with_progress(check.run(runtime), noun="links", progress=check.progress, so_far=frame)
     result = frame()
     show_counts(result, "citation")
+    if quotes:
+        show_counts(result["quote_status"].dropna().to_frame("status"), "quote")
     return result
 
 

@@ -69,7 +69,7 @@ def quoted(url, quote=SAID, **columns):
 
 def test_a_link_is_asked_once_with_head(site):
     url = site.add("/a", STORY)
-    frame = kin.cite_check([url, f"{url}#part", None])
+    frame = kin.cite_check([[url, f"{url}#part"], None])
     assert list(frame["status"]) == ["alive", "alive", "unknown"]
     assert list(frame["found_in"]) == ["item 0", "item 1", "item 2"]
     assert [request.method for request in site.requests] == ["HEAD"]

@@ -21,6 +21,10 @@ _FEWEST_WORDS = 3  # fewer are a term or a name, not a quotation
 _FARTHEST = 150
 _SENTENCE_END = re.compile(r"(?<![ (.][A-Z])(?<!\b[DM][rs])(?<!\bal)[.!?][\"”’)]?\s+[A-Z]|[。！？]\s*\w")
 _ATTACHED = re.compile(r"[ .,。]*+(?:\s*+(?:[(（\[—–―]|-+ )[^)）\n]*)?")
+_REPORTING = re.compile(
+    r"^\W*$|[:,：，称说]\s*$|\b(?:sa(?:ys?|id)|wr[io]te|stat|not|report|call|describ|claim|warn|f(?:i|ou)nd|conclud|argu)"
+    r"(?:e?s|ed|e)?\b"
+)
 _CLOSES = re.compile(r" *(?:$|[\n.,;)\]。）])")
 _NOTE = re.compile(r"\[(\^[^\s\[\]]{1,60}|\d{1,3})\]")
 _NOTE_TEXT = re.compile(rf"^[ \t]*{_NOTE.pattern}", re.M)
@@ -139,7 +143,7 @@ def _source_of(text: str, start: int, end: int, links: list[Mention], closing: s
             return link
     before = links[first_inside - 1] if first_inside else None
     after = links[first_after] if first_after < len(links) else None
-    if before and (before in closing or not _is_near(text, before.end, start)):
+    if before and (before in closing or not _introduces(text, before, start, end)):
         before = None
     if after is None or after.start - end > _FARTHEST:
         return before
@@ -150,6 +154,12 @@ def _source_of(text: str, start: int, end: int, links: list[Mention], closing: s
     # The quotation's own full stop may end the sentence, and the link's first letter begin the next.
     is_same_sentence = _is_near(text, end - 2, after.start + 1) or (is_last and not re.search(r"\w", gap))
     return before or (after if is_same_sentence or _ATTRIBUTION.match(gap.lstrip(". \n")) else None)
+
+
+def _introduces(text: str, link: Mention, start: int, end: int) -> bool:
+    """A few quoted words after a link are often the writer's own, unless something says that the source said them."""
+    is_long = len(_WORD.findall(text, start, end)) >= 2 * _FEWEST_WORDS
+    return _is_near(text, link.end, start) and (is_long or _REPORTING.search(text[link.end : start]) is not None)
 
 
 def _is_near(text: str, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from heapq import nlargest
 
-from kin_notebook.core.research.citations.matching import follows_negation
+from kin_notebook.core.research.citations.matching import follows_negation, precedes_negation
 from kin_notebook.core.research.citations.wording import Wording
 
 _ALIKE = 0.55  # the share of characters that a reworded passage keeps
@@ -22,7 +22,7 @@ def closest_passage(page: Wording, quote: Wording) -> str | None:
     for _ in range(_SLACK_WORDS):
         first -= not page.may_cut_before(first)
         last += not page.may_cut_before(last)
-    return page.slice(first - follows_negation(page, first), last)
+    return page.slice(first - follows_negation(page, first), last + precedes_negation(page, last))
 
 
 def _likely_ends(page: list[str], quote: list[str]) -> list[int]:

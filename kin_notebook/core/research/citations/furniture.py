@@ -14,10 +14,12 @@ _NOTE_MARK = re.compile(
     re.M,
 )
 _PAGE_NUMBER = re.compile(r"(?i)(?:page |[-–—] ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?[-–—]| ?(?:of|/) ?\d+)?")
-_FOOTNOTE = re.compile(r"(?:\d{1,3}|[⁰¹²³⁴-⁹]+|[*†‡])\.? ?(?:[A-Z]|https?:)")
+_FOOTNOTE = re.compile(r"(\d{1,3}|[⁰¹²³⁴-⁹]+|[*†‡])\.? ?(?:[A-Z]|https?:)")
+_GLUED_MARK = re.compile(r"(?:(?<=[a-z]{4})|(?<=[a-z]{3}[.,;)]))\d{1,3}(?![.,]?\w)")
 _STOPS = tuple('.!?。"')
 _EDGE_LINES = 3
 _HEAD_CHARS = 100
+_RUNNING_CHARS = 400  # a foot may hold the whole reference of a paper
 
 
 def without_note_marks(text: str) -> str:
@@ -33,6 +35,7 @@ def body_of_pages(pages: list[str]) -> str:
             for _ in range(_EDGE_LINES):
                 if lines and (_PAGE_NUMBER.fullmatch(lines[end]) or _is_running(lines[end], repeats)):
                     del lines[end]
+        _drop_footnote_marks(lines)
     for before, after in pairwise(lined):
         _mend_sentence(before, after)
     return "\n".join(line for lines in lined for line in lines)
@@ -47,7 +50,13 @@ def _shape(line: str) -> str:
 
 
 def _is_running(line: str, repeats: Counter[str]) -> bool:
-    return len(line) < 2 * _HEAD_CHARS and repeats[_shape(line)] > 1
+    return len(line) < _RUNNING_CHARS and repeats[_shape(line)] > 1
+
+
+def _drop_footnote_marks(lines: list[str]) -> None:
+    """A PDF's marks are often plain figures, known only by the note of that number on the page."""
+    numbers = {note[1] for line in lines if (note := _FOOTNOTE.match(line))}
+    lines[:] = [_GLUED_MARK.sub(lambda mark: "" if mark[0] in numbers else mark[0], line) for line in lines]
 
 
 def _mend_sentence(before: list[str], after: list[str]) -> None:

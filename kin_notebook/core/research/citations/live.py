@@ -36,6 +36,7 @@ class LiveCheck:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._manners = settings, new_manners()
         self._links, self._wayback = LinkChecker(settings, self._manners), wayback.Wayback(settings)
+        self._archive_is_busy = False
 
     async def visit(self, url: str, claims: Sequence[Claim]) -> Visit:
         if not (quotes := _quotes_of(claims)):
@@ -63,7 +64,7 @@ class LiveCheck:
     async def rows_from_archive(self, url: str, claims: Sequence[Claim], visit: Visit) -> list[Row]:
         if holds_secret(url):
             withheld = "Not sent to the archive, as the URL may hold a secret"
-        elif visit.link.may_be_private or await is_on_private_network(url, self._settings):
+        elif visit.link.may_be_private or (visit.link.final_url and await is_on_private_network(url, self._settings)):
             withheld = "Not sent to the archive, as the host may be private"
         else:
             withheld = None
@@ -79,6 +80,8 @@ class LiveCheck:
         return [rows[claim] for claim in claims]
 
     async def _judge_in_snapshot(self, archive_url: str, quotes: list[Quote]) -> Verdicts:
+        if self._archive_is_busy:
+            return unchecked(quotes, "the archived snapshot was not read, as the Archive asked us to slow down")
         self._manners[host_of(archive_url)].interval = wayback.SNAPSHOT_INTERVAL
         try:
             reply = await download(
@@ -90,6 +93,7 @@ class LiveCheck:
         except FetchError as failure:
             return unchecked(quotes, f"the archived snapshot could not be read: {failure}")
         if reply.http_status != 200:
+            self._archive_is_busy |= reply.http_status == 429 and "memento-datetime" not in reply.headers
             return unchecked(quotes, f"the archived snapshot could not be read: {describe_code(reply.http_status)}")
         verdicts = await judge_in(await read_whole(reply, self._settings), quotes, self._settings)
         where = f"checked in the archived snapshot of {wayback.day_of(reply.url)}"

@@ -38,7 +38,8 @@ def markdown_citations(source: str, place: Callable[[int], str]) -> list[Citatio
     for token in parser.parse(source, definitions):
         if token.map and token.type in ("inline", "fence", "html_block"):
             line = token.map[0] + 1 + (token.type == "fence")
-            tokens.append(Token("html_inline", "", 0, content=f"<!--{_LINE_COMMENT}{line}-->"))
+            comment = Token("html_inline", "", 0, content=f"<!--{_LINE_COMMENT}{line}-->")
+            tokens.append(Token("inline", "", 0, children=[comment]))
         tokens.append(token)
     rendered = parser.renderer.render(tokens, parser.options, definitions)
     citations = list(_Walk(turbohtml.parse(rendered), by_comments=True).citations(place))

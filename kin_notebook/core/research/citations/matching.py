@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 from kin_notebook.core.research.citations.wording import Wording, has_negation, is_negation
@@ -12,11 +12,18 @@ ELLIPSIS = r"[\[(] ?\.\.\.+ ?[\])]|\.(?: ?\.){2,}"
 _BREAK = re.compile(rf"({ELLIPSIS})|\[([^\[\]]{{1,80}})\]")
 _LETTER_IN_BRACKETS = re.compile(r"\[([^\W\d])\](?=\w)")
 _REMARK = re.compile(r" ?[\[(](?:sic!?|emphasis (?:added|mine|ours|in original))[\])]", re.I)
+_NEGATIONS_AFTER_A_VERB = ("not", "nicht", "pas", "niet", "ikke", "inte")
+_NEXT_BLOCK = re.compile(r" {3,}| *\n *\n\s*")  # another cell or paragraph
 _EDGE = " \t\n,;:!?\"'。、"
 # In characters without spaces.
 _LONGEST_OMISSION = 1500
 _LONGEST_SUBSTITUTION = 60
 _LONGEST_ENDING = 4
+_MOST_WORDS_COMPARED = 300_000  # for one part
+
+
+class TooRepetitiveError(Exception):
+    """The quotation nearly matches in so many places that trying them all would take too long."""
 
 
 class Part(NamedTuple):
@@ -52,29 +59,33 @@ def _is_weighty(words: str) -> bool:
 
 
 def holds(page: Wording, parts: list[Part], *, may_follow_negation: bool) -> bool:
-    ends = [
-        last
-        for first, last in _places(page, parts[0])
-        if may_follow_negation or not follows_negation(page, first)
-    ]  # fmt: skip
+    ends = (last for first, last in _places(page, parts[0]) if may_follow_negation or not follows_negation(page, first))
     for part in parts[1:]:
-        if not ends:
-            break
+        if not (earlier := list(ends)):
+            return False
+        ends = _ends_after(earlier, page, part)
+    return any(not precedes_negation(page, last) for last in ends)
+
+
+def _ends_after(earlier: list[int], page: Wording, part: Part) -> Generator[int, None, None]:
+    for first, last in _places(page, part):
         # Of the places where the part before may end, the nearest leaves out least.
-        ends = [
-            last
-            for first, last in _places(page, part)
-            if (nearest := bisect_right(ends, first)) and _may_leave_out(page, ends[nearest - 1], first, part)
-        ]
-    return bool(ends)
+        if (nearest := bisect_right(earlier, first)) and _may_leave_out(page, earlier[nearest - 1], first, part):
+            yield last
 
 
 def follows_negation(page: Wording, at: int) -> bool:
-    return (
-        at > 0
-        and is_negation(page.words[at - 1])
-        and "\n\n" not in page.text[page.spans[at - 1][1] : page.spans[at][0]]
-    )
+    return at > 0 and is_negation(page.words[at - 1]) and _runs_on(page, at)
+
+
+def precedes_negation(page: Wording, at: int) -> bool:
+    """Whether stopping here turns "prices will not" into "prices will"."""
+    word, then = [*page.words[at : at + 2], "", ""][:2]
+    return word in _NEGATIONS_AFTER_A_VERB and then not in ("only", "just", "nur") and _runs_on(page, at)
+
+
+def _runs_on(page: Wording, at: int) -> bool:
+    return not _NEXT_BLOCK.fullmatch(page.text, page.spans[at - 1][1], page.spans[at][0])
 
 
 def _may_leave_out(page: Wording, first: int, last: int, part: Part) -> bool:
@@ -87,16 +98,21 @@ def _may_leave_out(page: Wording, first: int, last: int, part: Part) -> bool:
 
 def _places(page: Wording, part: Part) -> Iterator[tuple[int, int]]:
     """The ranges of the page's words that say what the part says."""
-    quote, start = part.wording, -1
+    quote, start, compared = part.wording, -1, 0
     gaps = list(quote.firm_gaps(0, len(quote.words)))
     while quote.run and (start := page.run.find(quote.run, start + 1)) >= 0:
         end = start + len(quote.run)
         first, last = bisect_right(page.offsets, start) - 1, bisect_left(page.offsets, end)
         lead = start - page.offsets[first]
-        if (
+        if not (
             _may_stop(page.words[first], lead, part.open_start)
             and _may_stop(page.words[last - 1], page.offsets[last] - end, part.open_end)
-            and page.may_cut_before(first)
+        ):
+            continue
+        if (compared := compared + last - first) > _MOST_WORDS_COMPARED:
+            raise TooRepetitiveError
+        if (
+            page.may_cut_before(first)
             and page.may_cut_before(last)
             and all(page.word_at(start + gap) is not None for gap in gaps)
             and all(quote.word_at(gap - lead) is not None for gap in page.firm_gaps(first, last))

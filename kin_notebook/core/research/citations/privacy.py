@@ -50,4 +50,4 @@ async def is_on_private_network(url: str, settings: Settings) -> bool:
     try:
         return is_local_name(host) or any(map(address_refusal, await Resolver(settings.nameservers).resolve(host)))
     except FetchError:
-        return False  # DNS does not know it, which the link's verdict has weighed
+        return True

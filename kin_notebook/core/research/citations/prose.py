@@ -33,6 +33,7 @@ _WHOLE_DOI = re.compile(rf"(?:doi:\s*)?({_DOI}\S+)", re.I)
 _SPACED_FILE_URL = re.compile(r"https?://[^\s/]+/[^\n:]*\.(?:pdf|html?|docx?|xlsx?|csv)", re.I)
 _FILE_ENDINGS = (".md", ".py", ".zip", ".sh", ".rs", ".ps")  # top-level domains too
 _LONGEST_URL = 10_000
+_LONGEST_IN_BRACKETS = 200
 
 _MONTH = r"[a-z]{3,9}\.?"
 _ACCESSED = re.compile(
@@ -58,6 +59,8 @@ def link_end(text: str, start: int) -> int:
     """A bracket belongs to the address only if it is one of a pair, and closing punctuation never does."""
     end, opened = start, list[int]()
     while end - start < _LONGEST_URL and (step := _STEP.match(text, end)) and not _NOTE_MARK.match(text, end):
+        if opened and end - opened[0] > _LONGEST_IN_BRACKETS:
+            break
         if step[0] in "([":
             opened.append(end)
         elif step[0] in _OPENER_OF and (not opened or text[opened.pop()] != _OPENER_OF[step[0]]):
@@ -83,9 +86,11 @@ def as_link(word: str) -> str | None:
         return url
     if len(word.split()) != 1:
         return word if _SPACED_FILE_URL.fullmatch(word) else None
+    if re.search(r"[,;]https?://|[。，、；）]", word):
+        return None
     url = tidy(word)
     if re.match(r"\W?[a-z][a-z0-9+.-]+://", word, re.I):
-        return url if word.count("://") == 1 or not re.search(r"[,;]https?://", word) else None
+        return url
     is_file = "/" not in word and word.lower().endswith(_FILE_ENDINGS)
     return url if "://" not in word and "@" not in word and not is_file and domain_of(host_of(url)) else None
 

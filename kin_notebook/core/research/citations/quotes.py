@@ -9,11 +9,12 @@ from kin_notebook.core.extract.document import Document
 from kin_notebook.core.research.citations.citation import Quote, QuoteVerdict
 from kin_notebook.core.research.citations.closest import closest_passage
 from kin_notebook.core.research.citations.furniture import body_of_pages, without_note_marks
-from kin_notebook.core.research.citations.matching import ELLIPSIS, Part, holds, readings, trimmed
+from kin_notebook.core.research.citations.matching import ELLIPSIS, Part, TooRepetitiveError, holds, readings, trimmed
 from kin_notebook.core.research.citations.wording import Wording, plain
 from kin_notebook.core.research.word_diff import word_diff
 
 _SEAM = re.compile(rf"{ELLIPSIS}|\n| · ")
+_MOST_PARTS = 20
 
 
 def judge_quotes(document: Document, quotes: Sequence[Quote], *, cut: bool = False) -> list[QuoteVerdict]:
@@ -53,11 +54,20 @@ class _Source:
             yield self._body
 
     def judge(self, quote: Quote) -> QuoteVerdict:
+        try:
+            return self._judge(quote)
+        except TooRepetitiveError:
+            return QuoteVerdict("unknown", "the quote's words recur too often in the page to be compared")
+
+    def _judge(self, quote: Quote) -> QuoteVerdict:
         text = plain(quote.text)
         if not any(map(str.isalnum, text)):
             return QuoteVerdict("unknown", "the quote has no words")
-        if self._holds(readings(text), quote.negated):
+        as_written, *edited = readings(text)
+        if self._holds([as_written], quote.negated):
             return QuoteVerdict("found")
+        if self._holds(edited, quote.negated):
+            return QuoteVerdict("found", "apart from what its ellipses or brackets stand for")
         if not quote.stitched:
             return self._difference([text], whole=True)
         pieces = [piece for piece in _SEAM.split(text) if any(map(str.isalnum, piece))]
@@ -91,6 +101,6 @@ class _Source:
             return passage
         # The parts of a quotation with a long omission are too far apart to be seen together.
         parts = readings(quote)[-1]
-        found = [closest_passage(self._body, part.wording) for part in parts] if len(parts) > 1 else []
+        found = [closest_passage(self._body, part.wording) for part in parts] if 1 < len(parts) <= _MOST_PARTS else []
         alike = sum(len(part.wording.run) for part, passage in zip(parts, found, strict=False) if passage)
         return " ... ".join(filter(None, found)) if 2 * alike > sum(len(part.wording.run) for part in parts) else None

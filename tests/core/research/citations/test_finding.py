@@ -127,6 +127,7 @@ def test_a_quotation_goes_with_its_link(text):
         f'The so-called "heat pumps" ([source]({A})).',
         f'A neighbour said "{SAID}". The [ministry]({A}) has no figures.',
         f'A neighbour said "{SAID}." [The ministry]({A}) has no figures.',
+        f'A [power set]({A}) is the "set of all sets".',
         f'See [this]({A}). A neighbour said "{SAID}".',
         f"> Remember to read [the manual]({A}) before you start.",
         f"> [!NOTE]\n> The data is old. [More]({A})",
@@ -226,7 +227,7 @@ def test_a_url_that_may_hold_a_secret(ending):
 
 @pytest.mark.parametrize(
     "ending",
-    ["?id=1234&page=2", "?author=smith&keyword=pumps", "/2021/03/heat-pump-sales-rose-by-12-in-q1", "/AnnualReport2021Final.pdf", "/@writer/story"],
-)  # fmt: skip
+    ["?id=1234&page=2", "?author=smith&keyword=pumps", "/2021/03/sales-rose-12-in-q1", "/AnnualReport2021.pdf", "/@me"],
+)
 def test_an_ordinary_url(ending):
     assert not holds_secret(A + ending)

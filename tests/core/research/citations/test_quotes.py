@@ -58,16 +58,14 @@ def test_what_is_forgiven(quote, text):
         ("53,2", "53, 2"), ("5", "-5"), ("-5", "5"), ("-5", "+5"), ("5", "− 5"), ("$5", "-$5"), ("$5", "€5"),
         ("5", ".5"), (".5", "5"), ("106", "10⁶"), ("10", "10⁶"), ("5", "<5"), ("5", "5½"), ("5 mW", "5 MW"),
         ("1020", "10-20"), ("safe", "not safe"), ("not safe", "safe"), ("safe", "unsafe"), ("toxic", "non-toxic"),
-        ("notable", "not able"), ("not able", "notable"), ("can", "can't"), ("can", "cannot"), ("a typical", "atypical"),
-        ("[not] safe", "safe"), ("[12]", "13"), ("三十", "三十五"), ("安全", "不安全"),
+        ("notable", "not able"), ("not able", "notable"), ("can", "can't"), ("can", "cannot"), ("is", "is not"),
+        ("a typical", "atypical"), ("[not] safe", "safe"), ("[12]", "13"), ("三十", "三十五"), ("安全", "不安全"),
     ],
 )  # fmt: skip
 @pytest.mark.parametrize(
     "frame", ["{} is what the ministry said", "the ministry said {} today", "the ministry said {}"]
 )
 def test_what_is_never_forgiven(quoted, said, frame):
-    if frame.startswith("{") and quoted.startswith("not"):
-        frame = "so " + frame
     result = verdict(frame.format(quoted), frame.format(said))
     assert result.quote_status == "changed"
     assert result.quote_diff
@@ -118,6 +116,10 @@ def test_a_stitched_passage_is_found_piece_by_piece():
     assert changed.quote_diff == "Prices fell by [-4%-]{+3%+} in September"
 
 
+def test_a_page_that_repeats_itself_is_given_up_on():
+    assert verdict("1 " * 500 + "... 2", "1 " * 5000).quote_status == "unknown"
+
+
 def test_a_cut_page_leaves_a_quote_unknown():
     document = Document("text", "Sales rose in May. The firm sold 12", gaps=("The download stopped.",))
     found, cut = judge_quotes(document, [Quote("Sales rose in May"), Quote("The firm sold 12")], cut=True)
@@ -129,7 +131,7 @@ def test_a_quote_runs_from_one_pdf_page_to_the_next(first_head):
     pages = [
         [
             Text(first_head, y=760),
-            Text("The authority found that the number of ships which", y=120),
+            Text("The authority found that the number of ships1 which", y=120),
             Text("1 See the register of ships.", y=70, size=7),
             Text("17", y=30),
         ],
