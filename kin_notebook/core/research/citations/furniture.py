@@ -14,7 +14,7 @@ _NOTE_MARK = re.compile(
     re.M,
 )
 _PAGE_NUMBER = re.compile(r"(?i)(?:page |[-–—] ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?[-–—]| ?(?:of|/) ?\d+)?")
-_FOOTNOTE = re.compile(r"(\d{1,3}|[⁰¹²³⁴-⁹]+|[*†‡])\.? ?(?:[A-Z]|https?:)")
+_FOOTNOTE = re.compile(r"(\d{1,3}|[⁰¹²³⁴-⁹]+|[*†‡]) ?(?:[A-Z]|https?:)")  # "1. Text" is a list item
 _GLUED_MARK = re.compile(r"(?:(?<=[a-z]{4})|(?<=[a-z]{3}[.,;)]))\d{1,3}(?![.,]?\w)")
 _STOPS = tuple('.!?。"')
 _EDGE_LINES = 3

@@ -97,8 +97,9 @@ class _Source:
         )
 
     def _closest(self, quote: str) -> str | None:
-        if passage := closest_passage(self._body, Wording(quote)):
-            return passage
+        for page in reversed(list(self._wordings())):
+            if passage := closest_passage(page, Wording(quote)):
+                return passage
         # The parts of a quotation with a long omission are too far apart to be seen together.
         parts = readings(quote)[-1]
         found = [closest_passage(self._body, part.wording) for part in parts] if 1 < len(parts) <= _MOST_PARTS else []

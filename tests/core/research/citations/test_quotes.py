@@ -120,6 +120,12 @@ def test_a_page_that_repeats_itself_is_given_up_on():
     assert verdict("1 " * 500 + "... 2", "1 " * 5000).quote_status == "unknown"
 
 
+def test_a_list_item_at_the_foot_of_a_pdf_page_is_no_footnote():
+    text = "[page 1]\n\nReasons\n1. Ships came in, and\n\n1\n\n[page 2]\n\nthe mills were busy."
+    document = Document("pdf", text, page_starts=(0, text.index("[page 2]")))
+    assert judge_quotes(document, [Quote("Ships came in, and the mills were busy")])[0].quote_status == "found"
+
+
 def test_a_cut_page_leaves_a_quote_unknown():
     document = Document("text", "Sales rose in May. The firm sold 12", gaps=("The download stopped.",))
     found, cut = judge_quotes(document, [Quote("Sales rose in May"), Quote("The firm sold 12")], cut=True)
