@@ -99,9 +99,7 @@ def compare(provider: str, gateway: str, server: psutil.Process, keys: list[str]
     print(f"{len(keys)} clients, provider takes {delay * 1000:.0f} ms: {len(through):,} calls, {errors} errors")
     for name, at in (("median", 49), ("95th", 94), ("99th", 98)):
         theirs, ours = (statistics.quantiles(times, n=100)[at] for times in (direct, through))
-        print(
-            f"  {name:<7} direct {theirs:6.1f} ms, gateway {ours:6.1f} ms: {ours - theirs:+.1f} ms, {ours / theirs:.2f}x"
-        )
+        print(f"  {name:<7} direct {theirs:6.1f} ms, gateway {ours:6.1f} ms: {ours - theirs:+.1f} ms")
     print(f"  the gateway's CPU time: {cpu:.2f} ms a call")
 
 

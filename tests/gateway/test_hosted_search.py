@@ -7,7 +7,7 @@ from kin_notebook.api import setup
 from kin_notebook.api.loop import run
 from kin_notebook.core.errors import ConfigError, SearchError, UsageError
 from kin_notebook.core.search.hosted import refresh
-from kin_notebook.core.search.hosted.login_record import read_login
+from kin_notebook.core.search.hosted.login_record import forget_login, read_login
 from kin_notebook.core.settings.schema import Settings
 from kin_notebook.gateway.limits import Limits
 from tests.support.search import BRAVE, BRAVE_CONTEXT, BRAVE_KEY, DOWN, EXA, EXA_KEY, brave_page, urls_at
@@ -165,3 +165,12 @@ def test_a_spent_quota_is_an_error_row(stocked):
     errors = web_search(["a", "b", "c"], count=1).error.dropna()
     assert len(errors) == 1
     assert "2 calls for today" in errors.iloc[0]
+
+
+def test_a_logout_elsewhere_gets_one_note_here(stocked, capsys, monkeypatch):
+    monkeypatch.setenv("EXA_API_KEY", EXA_KEY)
+    stocked.log_in()
+    forget_login()
+    assert [web_search("pumps").provider[0] for _ in range(2)] == ["exa", "exa"]
+    (note,) = capsys.readouterr().err.splitlines()
+    assert "Hosted search has ended. The login is gone. Search is local: Exa" in note

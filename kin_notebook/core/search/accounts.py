@@ -46,14 +46,16 @@ def own_account(provider: Provider, settings: Settings) -> Account:
 
 def own_value(provider: Provider, wanted: Field, settings: Settings) -> str | None:
     name = provider.name_of(wanted)
-    if not wanted.secret and name in settings.provider_options:
-        try:
-            return str(wanted.read(settings.provider_options[name]))
-        except ValueError as needed:
-            raise ConfigError(f"The setting {name} must be {needed}.") from None
+    value = None if wanted.secret else settings.provider_options.get(name)
     # What goes with a key, such as an engine's id, is often kept beside it.
-    secret = find_secret(name)
-    return secret.value if secret else None
+    if value is None and (secret := find_secret(name)):
+        value = secret.value
+    if value is None:
+        return None
+    try:
+        return str(value if wanted.secret else wanted.read(value))
+    except ValueError as needed:
+        raise ConfigError(f"{name} must be {needed}.") from None
 
 
 def how_to_configure(provider: Provider, fields: list[Field]) -> str:

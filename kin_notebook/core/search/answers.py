@@ -41,7 +41,8 @@ def clean_hit(hit: Hit, provider: str) -> Hit:
 
 
 def clean_source(source: Source, provider: str) -> Source:
-    snippets = (_CONTROLS.sub("", each).strip() for each in source.snippets if isinstance(each, str))
+    given = source.snippets if isinstance(source.snippets, list | tuple) else [source.snippets]
+    snippets = (_CONTROLS.sub("", each).strip() for each in given if isinstance(each, str))
     return Source(source.url, line(source.title, _MAX_TITLE_CHARS), tuple(filter(None, snippets)), provider)
 
 

@@ -55,7 +55,7 @@ class Feed:
             _, hit = self.waiting.popleft()
             if is_new(hit.url):
                 self._barren = 0
-                return hit
+                return clean_hit(hit, self.provider.id)
         return None
 
     async def refill(self, wanted: int) -> None:
@@ -65,7 +65,7 @@ class Feed:
             raise ProviderError("its search function did not return Results that hold Hits")
         for at, hit in enumerate(results.hits, offset):
             if is_usable_url(hit.url):
-                self.waiting.append((at, clean_hit(hit, self.provider.id)))
+                self.waiting.append((at, hit))
         following = results.next_offset or offset + len(results.hits)
         self._next = following if results.more and following > offset else None
         self._barren += 1

@@ -7,6 +7,7 @@ from kin_notebook.core.errors import ConfigError
 from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.search.answers import context_json, search_json
 from kin_notebook.core.search.arguments import Arguments
+from kin_notebook.core.search.hosted.changes import note_any_change
 from kin_notebook.core.search.hosted.client import hosted_context, hosted_search
 from kin_notebook.core.search.hosted.protocol import check_hosted_bounds
 from kin_notebook.core.search.hosted.refresh import refresh, refresh_if_due
@@ -20,6 +21,7 @@ _REFRESH_GRACE_SECONDS = 0.25  # so that its note usually shows with this call, 
 
 async def ask(arguments: Arguments, runtime: Runtime) -> Json:
     settings = runtime.settings
+    note_any_change(settings)
     route = current_route(settings, arguments.provider)
     if not route.available and route.login and route.login.profile and route.login.profile.web_scope:
         await refresh(route.login, settings)  # its operator may have added a provider since

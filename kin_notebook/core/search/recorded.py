@@ -7,13 +7,18 @@ The first answer is filed under the bare arguments as well, for a reader whose k
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from kin_notebook.core.errors import ReplayMissError
+from kin_notebook.core import notes
+from kin_notebook.core.errors import ReplayMissError, UsageError
 from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.search.arguments import Arguments
 from kin_notebook.core.settings.layers import kernel_values
 from kin_notebook.core.settings.schema import Settings
 from kin_notebook.core.store.outcome import Call, Outcome
+
+if TYPE_CHECKING:
+    from kin_notebook.core.search.route import Route
 
 _CHOICE = "search_provider"
 _UNSET = "none"
@@ -29,35 +34,46 @@ def remember_choice(provider: str | None) -> None:
 
 async def recorded(arguments: Arguments, runtime: Runtime, live: Callable[[], Awaitable[Outcome]]) -> Outcome:
     recorder = runtime.recorder
+    if recorder.mode == "live":
+        return await live()
     bare = Call(arguments.operation, arguments.as_json(), f'web_{arguments.operation} of "{arguments.query}"')
     choice = None if arguments.provider else _choice(runtime.settings)
     call = replace(bare, request=bare.request | {_CHOICE: choice}) if choice else bare
-    miss = None
     try:
         if outcome := recorder.replayed(call):
             return outcome
-    except ReplayMissError as error:
-        miss = error
-    if recorder.mode == "live":
-        return await live()
-
-    from kin_notebook.core.search.route import current_route  # a replay needs no providers
-
-    route = current_route(runtime.settings, None if miss and not _is_installed(arguments) else arguments.provider)
-    if miss and route.offline and route.chosen == (arguments.provider or route.chosen):
-        return await live()
-    first = recorder.recording.find(bare) if recorder.recording else None
-    if miss:
-        if first is None:
-            raise miss
-        return first
-    if not route.available and first and (call is not bare or not first.lasting):
-        return first  # this reader could do no better
+    except ReplayMissError:
+        if _route(arguments, runtime).offline:
+            return await live()
+        if first := _held(bare, runtime):
+            return _in_place_of(choice, first)
+        raise
+    held, first = _held(call, runtime), _held(bare, runtime)
+    if not _route(arguments, runtime).available:  # this reader could do no better than the recording
+        if held and not held.lasting:
+            return held
+        if first and not held:
+            return _in_place_of(choice, first)
     outcome = await live()
     await recorder.keep(call, outcome)
-    if choice and (first is None or first.result.get(_CHOICE) == choice):
+    if choice and (first is None or _is_superseded(first, choice)):
         await recorder.keep(bare, replace(outcome, result=outcome.result | {_CHOICE: choice}))
     return outcome
+
+
+def _held(call: Call, runtime: Runtime) -> Outcome | None:
+    return runtime.recorder.recording.find(call) if runtime.recorder.recording else None
+
+
+def _is_superseded(first: Outcome, choice: str) -> bool:
+    """Never one that was filed for its own sake, as some cell shows it."""
+    return _CHOICE in first.result and (first.result[_CHOICE] == choice or not first.lasting)
+
+
+def _in_place_of(choice: str | None, first: Outcome) -> Outcome:
+    if choice != _UNSET:
+        notes.post_once(f"A search was replayed as it was recorded, which was not under search_provider={choice}.")
+    return first
 
 
 def _choice(settings: Settings) -> str | None:
@@ -66,7 +82,10 @@ def _choice(settings: Settings) -> str | None:
     return next((each for each in _chosen_by_cell if each in (settings.search_provider, _UNSET)), None)
 
 
-def _is_installed(arguments: Arguments) -> bool:
-    from kin_notebook.core.search.registry import installed
+def _route(arguments: Arguments, runtime: Runtime) -> "Route":
+    from kin_notebook.core.search.route import Route, current_route  # a replay needs no providers
 
-    return arguments.provider in installed().providers
+    try:
+        return current_route(runtime.settings, arguments.provider)
+    except UsageError:  # the author's provider is not installed here
+        return Route("off")

@@ -39,6 +39,8 @@ def check_strategy(route: Route, strategy: str) -> None:
     advice = f"Add a key for {keys[0] if keys else 'another provider'}"
     if route.overrides_gateway and route.login:
         advice += f", or remove your own key, which would hand over to the gateway at {route.login.origin}"
+    else:
+        advice += ", or log in to a gateway and remove your own key, which would hand over to the gateway"
     raise ConfigError(f"strategy={strategy} needs a key for another provider; you have only {have}. {advice}.")
 
 

@@ -1,6 +1,7 @@
 """Which providers are asked, in what order, and how their results are dealt. The gateway runs this too."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import Protocol, TypeVar
 
@@ -68,6 +69,7 @@ class _Run:
         self._together = arguments.strategy == "diverse" or arguments.cursor is not None
         self._failures: dict[Feed, ProviderError] = {}
         self._remarks: list[str] = []
+        self._unusable: list[str] = []
         self.seen = dict.fromkeys(start.seen)
         self.last_asked: list[Feed] = []
         for feed in self._feeds:
@@ -76,11 +78,10 @@ class _Run:
             except UsageError as error:
                 if self._together or feed is self._feeds[0]:
                     raise
-                self._remarks.append(str(error))  # only a fallback, which matters only if the first has nothing
+                self._unusable.append(str(error))  # only a fallback, which matters only if the first has nothing
                 self._feeds = self._feeds[:1]
 
     async def by_strategy(self, deal: Callable[[list[Feed]], Awaitable[list[Item]]]) -> list[Item]:
-        unusable, self._remarks = self._remarks, []
         for feeds in [self._feeds] if self._together else [[feed] for feed in self._feeds]:
             earlier, self.last_asked = self.last_asked, feeds
             if found := await deal(feeds):
@@ -88,12 +89,12 @@ class _Run:
                     how = "failed" if self._failures.keys() & earlier else "found nothing"
                     self._remarks.append(f"{earlier[0].provider.label} {how}, so {feeds[0].provider.label} was asked.")
                 return found
-        self._remarks += unusable
+        self._remarks += self._unusable
         # With a provider down, "nothing found" is not known to be true, unless the first choice said so.
         if self._failures and (self._together or self._feeds[0] in self._failures):
             lasting = len(self._failures) == len(self._feeds) and all(e.lasting for e in self._failures.values())
             empty = [f"{feed.provider.label} found nothing." for feed in self._feeds if feed not in self._failures]
-            raise ProviderError(" ".join([*self._failure_notes(), *empty, *unusable]), lasting=lasting)
+            raise ProviderError(" ".join([*self._failure_notes(), *empty, *self._unusable]), lasting=lasting)
         return []
 
     async def deal_hits(self, feeds: list[Feed]) -> list[Hit]:
@@ -105,8 +106,7 @@ class _Run:
         async def ask(feed: Feed) -> None:
             sources = await feed.own_context()
             if sources is None:
-                seen: set[str] = set()
-                hits = await self._deal([feed], lambda url: _first_time(mark_of(url), seen))
+                hits = await self._deal([feed], partial(_first_time, {}))
                 sources = [Source(hit.url, hit.title, (), hit.provider) for hit in hits]
             found[feed] = sources
 
@@ -144,16 +144,14 @@ class _Run:
         await run_all(map(attempt, feeds))
 
     def _is_new(self, url: str) -> bool:
-        known = len(self.seen)
-        self.seen[mark_of(url)] = None
-        return len(self.seen) > known
+        return _first_time(self.seen, url)
 
     def _failure_notes(self) -> list[str]:
         failed = (feed for feed in self._feeds if feed in self._failures)
         return [f"{feed.provider.label} failed: {str(self._failures[feed]).rstrip('.')}." for feed in failed]
 
 
-def _first_time(mark: str, seen: set[str]) -> bool:
-    known = mark in seen
-    seen.add(mark)
-    return not known
+def _first_time(seen: dict[str, None], url: str) -> bool:
+    known = len(seen)
+    seen[mark_of(url)] = None
+    return len(seen) > known

@@ -121,3 +121,16 @@ def test_a_replay_imports_no_provider(become_reader):
         " [name for name in sys.modules if 'search.providers' in name])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "10 []\n"
+
+
+def test_a_reader_with_no_key_gets_the_recorded_failure_but_cannot_refresh(with_both, become_reader):
+    web_search("valves")
+    with_both.add(EXA, DOWN)
+    with pytest.raises(SearchError):
+        web_search("pumps", provider="exa")
+    become_reader()
+    with pytest.raises(SearchError, match="Exa failed"):
+        web_search("pumps", provider="exa")
+    web_record("evidence", refresh=True)
+    with pytest.raises(ConfigError, match="Search is off"):
+        web_search("valves")

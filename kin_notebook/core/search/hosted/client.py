@@ -1,7 +1,9 @@
 """Searching through a gateway."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any, TypeVar
 
 from kin_notebook.core import clock
 from kin_notebook.core.errors import ConfigError, UsageError
@@ -17,6 +19,8 @@ from kin_notebook.core.search.hosted.refresh import refresh
 from kin_notebook.core.search.rules import check_storable
 from kin_notebook.core.search.turns import Turns, turns_at
 from kin_notebook.core.store.outcome import Json
+
+Part = TypeVar("Part")
 
 _SLOWEST_PACE_SECONDS = 5.0
 _PROFILE_IS_STALE = ("invalid_token", "insufficient_scope", "provider_unavailable", "storage_forbidden")
@@ -37,20 +41,12 @@ async def hosted_search(login: Login, arguments: Arguments, runtime: Runtime) ->
 
 
 async def hosted_context(login: Login, arguments: Arguments, runtime: Runtime) -> ContextAnswer:
-    body = await _post(login, arguments, runtime)
-    try:
-        answer = read_context(body)
-    except SHAPE_ERRORS:
-        raise _unreadable() from None
+    answer = _read(read_context, await _post(login, arguments, runtime))
     return replace(answer, sources=answer.sources[: arguments.count])
 
 
 async def _search_page(login: Login, arguments: Arguments, runtime: Runtime) -> SearchAnswer:
-    body = await _post(login, arguments, runtime)
-    try:
-        answer = read_search(body)
-    except SHAPE_ERRORS:
-        raise _unreadable() from None
+    answer = _read(read_search, await _post(login, arguments, runtime))
     return replace(answer, hits=answer.hits[: arguments.count])
 
 
@@ -73,10 +69,7 @@ async def _post(login: Login, arguments: Arguments, runtime: Runtime) -> Json:
     if code in _PROFILE_IS_STALE:
         await refresh(login, settings)
     if reply.status == 200 or code == "storage_forbidden":
-        try:
-            used = read_providers(reply.json()["providers"])
-        except SHAPE_ERRORS:
-            raise _unreadable() from None
+        used = _read(lambda body: read_providers(body["providers"]), reply.json())
         if storing:
             check_storable(used, settings.storage_rights, login.profile.providers)
     if code == "invalid_request":
@@ -95,5 +88,8 @@ def _retry(pacer: Turns, reply: ServiceReply, backoff: float) -> float | None:
     return retry_when_busy(reply, backoff) if code in ("", "rate_limited") else None
 
 
-def _unreadable() -> ProviderError:
-    return ProviderError("The gateway failed: its reply can't be read. A proxy may be in the way.")
+def _read(reader: Callable[[Any], Part], data: Any) -> Part:
+    try:
+        return reader(data)
+    except SHAPE_ERRORS:
+        raise ProviderError("The gateway failed: its reply can't be read. A proxy may be in the way.") from None

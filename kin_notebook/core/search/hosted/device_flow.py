@@ -11,6 +11,7 @@ from kin_notebook.core.net.service import ServiceError, ServiceReply, call_servi
 from kin_notebook.core.search.answers import SHAPE_ERRORS, is_usable_url
 from kin_notebook.core.search.hosted import protocol
 from kin_notebook.core.search.hosted.calls import call_gateway, describe_refusal, error_code
+from kin_notebook.core.search.hosted.changes import take_as_told
 from kin_notebook.core.search.hosted.login_record import Login, forget_login, gateway_origin, read_login, save_login
 from kin_notebook.core.search.hosted.refresh import fetch_profile
 from kin_notebook.core.settings.credentials import is_key_shaped
@@ -89,6 +90,7 @@ async def log_out() -> tuple[Login | None, bool]:
     """The login that was forgotten, and whether its gateway has revoked the key."""
     login = _current_login()
     await asyncio.to_thread(forget_login)
+    take_as_told(None)
     return login, login is not None and await _revoke(login)
 
 
@@ -118,6 +120,7 @@ async def _complete(login: Login, timeout: float) -> Login:
     except ConfigError:
         await _revoke(login)
         raise
+    take_as_told(login)
     if earlier:
         await _revoke(earlier)
     return login

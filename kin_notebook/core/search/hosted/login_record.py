@@ -63,12 +63,11 @@ def save_login(login: Login) -> None:
         stored[_TABLE] = _table(login)
 
 
-def update_login(old: Login, new: Login) -> bool:
-    """False if a logout, a login or another refresh came first."""
+def update_login(old: Login, new: Login) -> None:
+    """Does nothing if a logout, a login or another refresh came first."""
     with edit_toml(credentials_file()) as stored:
-        if current := read_login() == old:
+        if read_login() == old:
             stored[_TABLE] = _table(new)
-    return current
 
 
 def forget_login() -> None:

@@ -5,15 +5,13 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from kin_notebook.core import notes
 from kin_notebook.core.errors import ConfigError
 from kin_notebook.core.net.service import ServiceError
 from kin_notebook.core.search.answers import SHAPE_ERRORS
 from kin_notebook.core.search.hosted.calls import call_gateway, describe_refusal, error_code
+from kin_notebook.core.search.hosted.changes import note_any_change
 from kin_notebook.core.search.hosted.login_record import Login, update_login
 from kin_notebook.core.search.hosted.protocol import PROFILE_PATH, Profile, read_profile
-from kin_notebook.core.search.route import current_route, why_not_hosted
-from kin_notebook.core.search.status import route_sentence
 from kin_notebook.core.settings.schema import Settings
 
 REFRESH_SECONDS = 300.0
@@ -58,14 +56,5 @@ def refresh_if_due(login: Login, settings: Settings) -> asyncio.Task[None] | Non
 
 
 def _store(old: Login, new: Login, settings: Settings) -> None:
-    if update_login(old, new) and _offer(old) != _offer(new):
-        route = current_route(settings)
-        change = f"What {new.origin} offers has changed."
-        if not _offer(new):
-            change = f"Hosted search has ended. {why_not_hosted(new)}"
-        notes.post(f"{change} {route_sentence(route)}")
-
-
-def _offer(login: Login) -> set[str]:
-    profile = login.profile or Profile()
-    return {*profile.operations, *(each.id for each in profile.providers)}
+    update_login(old, new)
+    note_any_change(settings)

@@ -33,9 +33,11 @@ async def context(query: str, count: int, max_tokens: int, session: Session) -> 
     reply = await _get("/llm/context", params, session)
     if dig(reply.json(), "error", "code") == "OPTION_NOT_IN_PLAN":
         return None
+    if body := _body(reply, session):
+        require(body, "grounding", "sources")
     return [
         Source(each.get("url", ""), plain(each.get("title")), each.get("snippets") or ())
-        for each in objects(_body(reply, session), "grounding", "generic")
+        for each in objects(body, "grounding", "generic")
     ]
 
 
@@ -55,7 +57,7 @@ async def _get(path: str, params: dict[str, Any], session: Session) -> ServiceRe
 
 
 def _body(reply: ServiceReply, session: Session) -> dict[str, Any]:
-    error = dig(reply.json(), "error")
+    error = dig(reply.json(), "error") if reply.status != 200 else None
     if dig(error, "code") == "SUBSCRIPTION_TOKEN_INVALID":
         raise session.bad_key()
     if _is_spent(reply):
