@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kin_notebook.core.extract.decoding import decode
-from kin_notebook.core.extract.html.cleaning import visible_body
+from kin_notebook.core.extract.html.cleaning import readable_body
 from kin_notebook.core.extract.html.layout import Floats, Layout, layout_of
 from kin_notebook.core.extract.html.metadata import declarations
 from kin_notebook.core.extract.html.outline import BIT, outline_of
@@ -32,7 +32,7 @@ def examples_of(sample: Sample) -> list[Example]:
     """The page as it is, and a variant of it. None if its content is not in its HTML."""
     tree = parse_html(sample.payload)
     declared = declarations(tree)
-    outline = outline_of(visible_body(tree))
+    outline = outline_of(readable_body(tree))
     if not outline.run_texts or sample.reference == "":
         return []
     page = layout_of(outline, declared)

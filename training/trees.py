@@ -8,7 +8,10 @@ import numpy as np
 from kin_notebook.core.extract.html.forest import LEAVES, Forest
 from kin_notebook.core.extract.html.layout import Floats
 
+_TREES = 120
 _SETTINGS = {
+    "learning_rate": 0.08,
+    "extra_trees": True,
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
     "min_data_in_leaf": 100,
@@ -24,10 +27,13 @@ _SETTINGS = {
 }
 
 
-def fit_forest(table: Floats, labels: Floats, weights: Floats, trees: int, rate: float) -> Forest:
+def fit_forest(table: Floats, labels: Floats, weights: Floats) -> Forest:
     """The table is feature × run."""
     data = lightgbm.Dataset(table.T, labels, weight=weights / weights.mean())
-    booster = lightgbm.train({**_SETTINGS, "learning_rate": rate}, data, trees)
+    return forest_of(lightgbm.train(_SETTINGS, data, _TREES))
+
+
+def forest_of(booster: lightgbm.Booster) -> Forest:
     roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
     shape = (LEAVES - 1, len(roots))
     forest = Forest(

@@ -37,13 +37,15 @@ def run_features(page: Layout, name_scores: Floats, path_scores: Floats, text_sc
 
 
 def context_features(page: Layout, first: Features, chances: Floats) -> Features:
-    """How the runs around each run were judged in the first round."""
+    """Where the first round found the content.
+
+    A run's own chance and its neighbours' are left out: given those, the trees merely repeat the first round.
+    """
     sizes, count = page.sizes, len(page.sizes)
     content = sizes * chances
     total = content.sum() + 1
-    features: Features = {"chance": chances, "content_before": _share_before(content)}
+    features: Features = {"content_before": _share_before(content)}
     features |= _for_page(count, content=total, certainty=(content * chances).sum() / total)
-    features |= _neighbours(features, ("chance",), (-3, -2, -1, 1, 2, 3))
     places = np.arange(count)
     running = np.zeros((2, count + 1))
     np.cumsum([content, sizes], axis=1, out=running[:, 1:], dtype=np.float64)
@@ -56,19 +58,15 @@ def context_features(page: Layout, first: Features, chances: Floats) -> Features
     since = places - np.maximum.accumulate(np.where(sure, places, -_FAR))
     until = np.minimum.accumulate(np.where(sure, places, count + _FAR)[::-1])[::-1] - places
     features |= {"runs_since_content": np.minimum(since, _FAR), "runs_until_content": np.minimum(until, _FAR)}
-    features["heading_chance"] = chances[page.headings]
-    features["section_chance"] = _group_totals(page.headings, content) / _group_totals(page.headings, sizes)
     size, held, summed = page.totals(np.array([sizes, content, chances]))
     features |= _around(
         page,
         chance=held / size,
         mean_chance=summed / (page.end_runs - page.first_runs),
         content_share=held / total,
-        namesake_chance=_group_totals(page.name_ids, held) / _group_totals(page.name_ids, size),
     )
-    like_content = _group_totals(page.likes, content)
-    features["like_chance"] = like_content / _group_totals(page.likes, sizes)
-    features["like_content_share"] = like_content / total
+    del features["chance_up_1"], features["mean_chance_up_1"]
+    features["like_content_share"] = _group_totals(page.likes, content) / total
     traits = np.array([first[name] for name in _COMPARED], np.float32)
     features |= _rows("{}_against_content", _COMPARED, traits - (traits * content).sum(1, keepdims=True) / total)
     return features | _core_features("content_core", page, content * chances)

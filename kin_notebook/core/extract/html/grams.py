@@ -17,7 +17,7 @@ _FOLD = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ123456789-_", b"abcdefghijkl
 class Grams:
     """The grams of many strings, end to end."""
 
-    hashes: NDArray[np.uint32]
+    hashes: NDArray[np.intp]
     starts: NDArray[np.intp]
     counts: NDArray[np.intp]
 
@@ -32,7 +32,7 @@ def grams_of(strings: Sequence[str]) -> Grams:
     joined = ("\0 " + " \0 ".join(strings) + " \0  ").encode(errors="replace").translate(_FOLD)
     windows = np.ndarray(len(joined) - _WIDTH + 1, "<u4", joined, strides=1)
     marks = (np.frombuffer(joined, np.uint8) == 0).nonzero()[0]
-    hashes = windows * _KNUTH >> np.uint32(32 - GRAM_BITS)
+    hashes = (windows * _KNUTH >> np.uint32(32 - GRAM_BITS)).astype(np.intp)
     # Grams that span two strings would tie one's score to its neighbour.
     hashes[marks[1:] - 1] = 0
     return Grams(hashes, marks[:-1], marks[1:] - marks[:-1])

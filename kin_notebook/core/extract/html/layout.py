@@ -1,6 +1,7 @@
 """An outline as arrays: what each run is made of, and which runs each element holds."""
 
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -87,17 +88,17 @@ def _inherited(above: Places, values: NDArray[Any], combine: np.ufunc) -> NDArra
 def layout_of(outline: Outline, declared: Declared) -> Layout:
     texts = outline.run_texts
     starts, owners, blocks, parents, settings = (
-        np.array(values, np.intp)
+        np.fromiter(values, np.intp, len(values))
         for values in (outline.run_starts, outline.piece_owners, outline.run_blocks, outline.parents, outline.settings)
     )
     settings = _inherited(parents, settings, np.bitwise_or)
-    piece_counts = np.diff(starts, append=len(owners))
-    piece_sizes = np.fromiter(map(len, map(str.strip, outline.piece_texts)), np.intp, len(owners))
+    piece_counts = np.concatenate([starts[1:], [len(owners)]]) - starts
+    piece_sizes = np.fromiter(map(len, outline.piece_texts), np.intp, len(owners))
     linked = np.add.reduceat(piece_sizes * (settings[owners] & BIT["link"] > 0), starts)
     longest = np.maximum.reduceat(piece_sizes * len(owners) + np.arange(len(owners)), starts) % len(owners)
     lengths, characters, last_characters = _characters_of(texts)
-    first_runs, end_runs = _spans(outline, owners, np.repeat(np.arange(len(texts)), piece_counts))
-    distinct_names = {name: place for place, name in enumerate(dict.fromkeys(outline.names))}
+    first_runs, end_runs = _spans(parents, owners, np.repeat(np.arange(len(texts)), piece_counts))
+    distinct_names = dict(zip(dict.fromkeys(outline.names), count()))
     name_ids = np.fromiter(map(distinct_names.__getitem__, outline.names), np.intp, len(parents))
     openings = grams_of([text[:_OPENING] for text in texts])
     title_shares, summary_shares = _overlaps(openings, titles_in(declared), summary_in(declared))
@@ -137,17 +138,18 @@ def _characters_of(texts: list[str]) -> tuple[Floats, Floats, Places]:
     return lengths.astype(np.float32), counts.reshape(len(texts), -1).T.astype(np.float32), last
 
 
-def _spans(outline: Outline, owners: Places, piece_runs: Places) -> tuple[Places, Places]:
+def _spans(parents: Places, owners: Places, piece_runs: Places) -> tuple[Places, Places]:
     """For each element, its first run and the one after its last."""
     # Elements were listed on reaching their first piece, so the highest owner so far tells which piece that was.
-    first_runs = piece_runs[np.maximum.accumulate(owners).searchsorted(np.arange(len(outline.parents)))]
-    direct_ends = np.zeros(len(first_runs), np.intp)
-    np.maximum.at(direct_ends, owners, piece_runs + 1)
-    ends = direct_ends.tolist()
-    for element, parent in zip(range(len(ends) - 1, 0, -1), reversed(outline.parents), strict=False):
-        if ends[element] > ends[parent]:
-            ends[parent] = ends[element]
-    return first_runs, np.array(ends, np.intp)
+    first_runs = piece_runs[np.maximum.accumulate(owners).searchsorted(np.arange(len(parents)))]
+    ends = np.zeros(len(parents), np.intp)
+    np.maximum.at(ends, owners, piece_runs + 1)
+    above = parents
+    while above[above.argmax()]:  # each round hands the ends twice as far up
+        np.maximum.at(ends, above, ends.copy())
+        above = above[above]
+    ends[0] = piece_runs[-1] + 1
+    return first_runs, ends
 
 
 def _ancestors(blocks: Places, parents: Places, run_counts: Places) -> Places:
@@ -172,6 +174,6 @@ def _overlaps(openings: Grams, *references: str) -> list[Floats]:
     for reference in references:
         known = np.zeros(1 << GRAM_BITS, np.bool_)
         known[grams_of([reference]).hashes] = True
-        shared = np.add.reduceat(known.take(openings.hashes), openings.starts, dtype=np.float32)
-        shares.append((shared - 1) / (openings.counts + 2).astype(np.float32))
+        shared = np.add.reduceat(known.take(openings.hashes), openings.starts, dtype=np.int16)
+        shares.append(((shared - 1) / (openings.counts + 2)).astype(np.float32))
     return shares

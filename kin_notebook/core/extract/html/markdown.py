@@ -19,6 +19,7 @@ _MAY_BE_BLANK = ("li", "blockquote", "table", "pre", *_HEADINGS)
 _OTHER_BLOCKS = ("center", "form", "fieldset", "legend", "dialog", "noscript", "option", "textarea", "text", "hr")
 _PERMALINK_MARKS = "#¶§🔗\u200b\ufeff \n\t\xa0"
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
+_FENCE = re.compile(r"[-> .\d]*(```+)[^`]*")
 _BACKTICKS = re.compile("`+")
 # The converter falls back on HTML for anything deeper.
 _NESTING = ("ul", "ol", "blockquote")
@@ -32,9 +33,9 @@ def to_markdown(root: Element, base_url: str) -> str:
     _settle_links(root, base_url)
     _settle_blocks(root)
     _settle_lists(root)
-    _settle_breaks(root)
     square_tables(root)
-    return root.to_markdown(_style())
+    _settle_breaks(root)
+    return _tidied(root.to_markdown(_style()))
 
 
 @cache
@@ -84,6 +85,8 @@ def _settle_blocks(root: Element) -> None:
     for element in list(root.iter_elements([*_MARKS, *_CODE])):
         if _holds_blocks(element):
             element.tag = "div"
+        elif not element.text.strip() or next(element.iter_elements("a" if element.tag in _CODE else "br"), None):
+            element.tag = "span"
 
 
 def _settle_lists(root: Element) -> None:
@@ -93,19 +96,38 @@ def _settle_lists(root: Element) -> None:
         depths[element] = depth = depths.get(outer, 0) + 1
         element.attrs.pop("reversed", None)
         if depth > _DEEPEST:
-            element.tag = "div"
+            for part in (element, *(child for child in element if type(child) is Element and child.tag == "li")):
+                part.tag = "div"
 
 
 def _settle_breaks(root: Element) -> None:
-    """Two line breaks in a row are how many pages end a paragraph."""
+    """Where Markdown has no line break, the converter would write a tag."""
     for line_break in list(root.iter_elements("br")):
-        before = line_break.previous_sibling
-        if type(before) is Text and before.data.isspace():
-            before = before.previous_sibling
-        if before is None:
+        if line_break.closest("a, td, th, code, h1, h2, h3, h4, h5, h6"):
             line_break.replace_with(Text(" "))
-        elif type(before) is Element and before.tag in ("br", "p"):
-            before.tag = line_break.tag = "p"
+
+
+def _tidied(markdown: str) -> str:
+    """Outside code, one blank line for any number of empty lines and line breaks."""
+    lines: list[str] = []
+    fence, after_blank = "", True
+    for line in markdown.split("\n"):
+        bare = line.strip("> ")
+        if fence:
+            fence = "" if bare == fence else fence
+        elif bare in ("", "\\"):
+            blank = line.rstrip("\\ ")
+            if not after_blank:
+                lines[-1:] = lines[-1].rstrip(), blank
+            elif lines:  # the shallower one, which keeps two quotations apart
+                lines[-1] = min(lines[-1], blank, key=len)
+            after_blank = True
+            continue
+        elif opening := _FENCE.fullmatch(line):
+            fence = opening[1]
+        lines.append(line)
+        after_blank = False
+    return "\n".join(lines).rstrip()
 
 
 def _holds_blocks(element: Element) -> bool:
@@ -119,18 +141,17 @@ def _emphasis(mark: str, element: Element, inner: str) -> str:
         type(after) is Text and after.data[:1].isalnum() and not text[-1:].isspace()
     )
     core = inner.strip()
-    if mark != "~~" and (touches or type(before) is Element or type(after) is Element and after.tag != "br"):
+    if mark != "~~" and (touches or type(before) is Element or (type(after) is Element and after.tag != "br")):
         mark = ""
     if not core or "\n" in core or "*" in core:
         mark = ""
-    return " " * text[:1].isspace() + mark + core + mark + " " * text[-1:].isspace()
+    return mark + core + mark
 
 
 def _code(element: Element, _inner: str) -> str:
-    text = element.text
-    code = " ".join(text.split())
+    code = " ".join(element.text.split())
     if code:
         fence = "`" * (max(map(len, _BACKTICKS.findall(code)), default=0) + 1)
         gap = " " * (len(fence) > 1)
         code = fence + gap + code + gap + fence
-    return " " * text[:1].isspace() + code + " " * text[-1:].isspace()
+    return code

@@ -14,7 +14,7 @@ def declarations(tree: Document) -> Declared:
         name = meta.attr("property") or meta.attr("name") or meta.attr("itemprop")
         if name and (content := (meta.attr("content") or "").strip()):
             declared.setdefault(name.lower(), content)
-    if title := tree.select_one("title:not(svg title)"):
+    if title := next((title for title in tree.iter_elements("title") if not title.closest("svg")), None):
         declared["<title>"] = " ".join(title.text.split())
     return declared
 
@@ -57,4 +57,4 @@ def _leads(headline: str, title: str) -> bool:
     """Whether the title is this headline, give or take a site's name."""
     before, found, after = title.casefold().partition(headline.casefold())
     apart = (not before or before.endswith(_SEPARATORS)) and (not after or after.startswith(_SEPARATORS))
-    return bool(found) and apart and (not before or len(found) > len(before))
+    return bool(found) and apart and (not before or len(found) > 2 * len(before))

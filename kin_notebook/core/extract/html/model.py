@@ -13,16 +13,17 @@ import numpy as np
 from kin_notebook.core.extract.html.features import Features, context_features, run_features, squash
 from kin_notebook.core.extract.html.forest import Forest
 from kin_notebook.core.extract.html.layout import Floats, Layout
+from kin_notebook.core.extract.html.network import Network
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
 # Runs that the first round all but rules out skip the second.
-SECOND_ROUND_FROM = 0.015
+SECOND_ROUND_FROM = 0.03
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
     gram_weights: Floats  # three linear models: an element's name, the names above a run, a run's opening
-    first_round: Forest
+    first_round: Network
     second_round: Forest
 
     def chances(self, page: Layout) -> Floats:
@@ -40,7 +41,7 @@ class Model:
         arrays: dict[str, Any] = {
             f"{name}.{part.name}": getattr(getattr(self, name), part.name)
             for name in ("first_round", "second_round")
-            for part in fields(Forest)
+            for part in fields(getattr(self, name))
         }
         np.savez_compressed(path, gram_weights=self.gram_weights.astype(np.float16), **arrays)
 
@@ -48,10 +49,8 @@ class Model:
 @cache
 def load_model(path: Path) -> Model:
     with np.load(path, allow_pickle=False) as arrays:
-        first, second = (
-            Forest(*(arrays[f"{name}.{part.name}"] for part in fields(Forest)))
-            for name in ("first_round", "second_round")
-        )
+        first = Network(*(arrays[f"first_round.{part.name}"] for part in fields(Network)))
+        second = Forest(*(arrays[f"second_round.{part.name}"] for part in fields(Forest)))
         return Model(arrays["gram_weights"].astype(np.float32), first, second)
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
-from turbohtml import Element, Text
+from turbohtml import Element, NodeFilter, NodeIterator, Text
 
 from kin_notebook.core.extract.html.cleaning import HIDDEN
 
 # Any other tag, custom ones included, starts a new run.
 INLINE_TAGS = frozenset(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q rb rt ruby s samp small"
-    " span strike strong sub sup time tt u var wbr".split()
+    ["a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "label", "mark", "nobr", "q", "rb", "rt", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
 )
 _SETTING_OF_TAG = {
     "a": "link",
@@ -76,7 +77,7 @@ class Outline:
     elements: list[Element] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # tag, class and id
-    settings: list[int] = field(default_factory=list)
+    settings: list[int] = field(default_factory=list)  # its own bits, without those handed down
     picture_holders: list[int] = field(default_factory=list)  # for each picture, the nearest element
     field_holders: list[int] = field(default_factory=list)  # likewise for each input field
     # A piece is a text node that is not blank.
@@ -96,23 +97,24 @@ def outline_of(body: Element) -> Outline:
     pieces, owners, texts = outline.pieces, outline.piece_owners, outline.piece_texts
     places: dict[object, int] = {body: 0}
     blocks = [0]
+    unlisted: list[Any] = []
     open_block = -1
-    for node in body.descendants:
-        if type(node) is not Text or (text := node.data).isspace() or not text:
+    node: Any
+    for node in NodeIterator(body, NodeFilter.SHOW_TEXT):
+        if not (text := node.data.strip()):
             continue
         element = node.parent
-        unlisted = []
-        while (place := places.get(element)) is None:
-            assert isinstance(element, Element)
+        while element not in places:
             unlisted.append(element)
             element = element.parent
+        place = places[element]
         while unlisted:
             element = unlisted.pop()
             tag = element.tag
             parents.append(place)
             settings.append(_BIT_OF_TAG.get(tag, 0))
             blocks.append(blocks[place] if tag in INLINE_TAGS else len(elements))
-            names.append(f"{tag} {element.attr('class', '')}")
+            names.append(f"{tag} {classes}" if (classes := element.attr("class")) else tag)
             places[element] = place = len(elements)
             elements.append(element)
         if blocks[place] != open_block:
@@ -121,15 +123,11 @@ def outline_of(body: Element) -> Outline:
             outline.run_blocks.append(open_block)
         pieces.append(node)
         owners.append(place)
-        texts.append(text)
+        texts.append(" ".join(text.split()) if "\n" in text else text)
     _note_attributes(outline, places)
     outline.picture_holders = _holders(body.iter_elements("img"), places)
     outline.field_holders = _holders(body.iter_elements("input"), places)
-    starts = outline.run_starts
-    outline.run_texts = [
-        " ".join(" ".join(texts[start:end]).split())
-        for start, end in zip(starts, [*starts[1:], len(texts)], strict=False)
-    ]
+    outline.run_texts = [" ".join(texts[start:end]) for start, end in pairwise([*outline.run_starts, len(texts)])]
     return outline
 
 
@@ -149,12 +147,12 @@ def _note_attributes(outline: Outline, places: dict[object, int]) -> None:
                 settings[place] |= BIT[setting]
 
 
-def _holders(elements: Iterable[Element], places: dict[object, int]) -> list[int]:
+def _holders(elements: Iterable[Any], places: dict[object, int]) -> list[int]:
     """For each element, the nearest listed one around it."""
     found = []
     for element in elements:
         holder = element.parent
-        while holder is not None and holder not in places:
+        while holder not in places:
             holder = holder.parent
         found.append(places[holder])
     return found

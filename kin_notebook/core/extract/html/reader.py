@@ -5,7 +5,7 @@ from turbohtml import Element
 from kin_notebook.core.extract.decoding import decode
 from kin_notebook.core.extract.document import Document, Engine, Link, Payload
 from kin_notebook.core.extract.html.addresses import absolute, is_web_address
-from kin_notebook.core.extract.html.cleaning import visible_body
+from kin_notebook.core.extract.html.cleaning import readable_body, whole_body
 from kin_notebook.core.extract.html.content import Content, content_of
 from kin_notebook.core.extract.html.markdown import to_markdown
 from kin_notebook.core.extract.html.metadata import declarations, title_of
@@ -19,7 +19,7 @@ def read_html(payload: Payload, engine: Engine) -> Document:
     declared = declarations(tree)
     title, published = title_of(tree, declared), published_of(tree, declared, payload.retrieved_at)
     base_url = tree.base_url(payload.url or "")
-    body = visible_body(tree)
+    body = readable_body(tree)
     content = content_of(body, declared)
     if verdict := _verdict(payload, body, content, declared.get("<title>", ""), is_dated=published is not None):
         return Document("markdown", status=verdict[0], error=verdict[1], title=title)
@@ -27,7 +27,7 @@ def read_html(payload: Payload, engine: Engine) -> Document:
         case "kin":
             text = to_markdown(content.pruned(), base_url) if content else ""
         case "full":
-            text = to_markdown(visible_body(parse_html(payload), whole=True), base_url)
+            text = to_markdown(whole_body(parse_html(payload)), base_url)
         case "trafilatura":
             text = _second_opinion(payload, base_url)
     if not text.strip():
@@ -46,7 +46,7 @@ def html_links(payload: Payload) -> list[Link]:
         if not (href := anchor.attr("href") or "#").startswith("#") and is_web_address(url := absolute(href, base_url))
     ]
     declared = declarations(tree)
-    content = content_of(visible_body(tree), declared) if anchors else None
+    content = content_of(readable_body(tree), declared) if anchors else None
     inside = (
         {a for a in content.pruned().iter_elements("a") if a.text.strip() or a.closest("p, figure")}
         if content

@@ -70,9 +70,10 @@ def _challenge_sign(page: Evidence) -> str | None:
     demand = re.search(wording.CHALLENGE_DEMAND, said, re.I)
     parts = [part for line in [page.title, *page.headings[:1]] for part in _parts(line)]
     heading = next((part for part in parts if re.fullmatch(wording.CHALLENGE_TITLE, part, re.I)), None)
+    is_mute = all(re.search(wording.NEEDS_SCRIPTS, run, re.I) for run in page.speech)
     for vendor, marks in wording.CHALLENGE_MARKUP.items():
         # Vendors put some of their scripts on ordinary pages too, and articles quote them.
-        if (demand or heading or size < _SHELL_REST) and any(
+        if (demand or heading or is_mute) and any(
             mark in page.payload.body and mark.decode() not in said for mark in marks
         ):
             return vendor
@@ -94,7 +95,7 @@ def _not_found_sign(page: Evidence) -> str | None:
     size = _size(page.content)
     if size > _APOLOGY or page.is_dated or _is_home(page.payload.url):
         return None
-    lines = [page.title, *page.headings[:2], *page.content[:1]]
+    lines = [page.title, *page.headings[:2], *(run.partition(". ")[0] for run in page.content[:2])]
     parts = (part for line in lines for part in [line[:300].replace("’", "'"), *_parts(line)])
     notice = next((part for part in parts if re.fullmatch(wording.NOT_FOUND, part, re.I)), None)
     if notice is None:
@@ -121,9 +122,13 @@ def _shell_sign(page: Evidence) -> str | None:
     waits = {run for run in short if re.fullmatch(wording.LOADING, run, re.I)}
     rest = _size([run for run in page.content if run not in notices and run not in waits and run != page.title])
     mounts = page.body.select(_MOUNT_POINTS)[:20]
-    if mounts and all(map(_says_nothing, mounts)) and (rest < _SHELL_REST or not page.sure_size):
+    if (
+        mounts
+        and all(map(_says_nothing, mounts))
+        and (rest < _SHELL_REST or not page.sure_size or page.body.find("main"))
+    ):
         return "the place for its content is empty"
-    if notices and rest < _SHELL_REST:
+    if rest < _SHELL_REST and any(not re.search(wording.SIDE_FEATURES, notice, re.I) for notice in notices):
         return "it asks for JavaScript to be turned on"
     has_scripts = re.search(rb"<script\b(?![^>]{0,200}ld\+json)", page.payload.body, re.I)
     if has_scripts and not rest and (waits or not (page.body.text.strip() or page.body.find("img"))):

@@ -8,7 +8,6 @@ CHALLENGE_MARKUP = {
         b"cf-browser-verification",
         b"__cf_chl_",
         b"/orchestrate/chl_page",
-        b'cf-error-details" data-blocked',
     ),
     "DataDome": (b"captcha-delivery.com",),
     "HUMAN": (b"px-captcha",),
@@ -53,6 +52,7 @@ NEEDS_SCRIPTS = (
     r"|attiva\w*|включите|启用) (\w+ ){0,2}?(javascript|js)\b"
     r"|javascript.{0,30}(required|disabled|enabled|needed|not available|turned off|aktivier|activé|有効)|启用 ?javascript"
 )
+SIDE_FEATURES = r"comment|kommentar|disqus|video|\bmap\b|\bform\b|best experience|e-?mail"
 LOADING = r"\W*((\w+ )?(is )?loading( \w+){0,2}|please wait|wird geladen|lädt|chargement|cargando|загрузка|加载中|\W)\W*(please wait\W*)?"
 
 _THING = (

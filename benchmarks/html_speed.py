@@ -1,0 +1,54 @@
+"""CPU time to turn a page into Markdown with links, beside trafilatura, page by page.
+
+PYTHONPATH=. python benchmarks/html_speed.py CORPUS
+
+Ours includes the title, the date and the status; trafilatura is spared its metadata.
+"""
+
+import argparse
+import gc
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean, median
+
+import trafilatura
+
+import kin_notebook
+from training.corpus import read_corpus
+
+
+def ours(payload):
+    return kin_notebook.extract(payload.body, url=payload.url, content_type=payload.content_type)
+
+
+def peer(payload):
+    return trafilatura.extract(payload.body, payload.url, output_format="markdown", include_links=True)
+
+
+def milliseconds(read, payload):
+    start = time.process_time()
+    read(payload)
+    return 1000 * (time.process_time() - start)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path, help="a folder that holds pages/ and snippets/")
+    parser.add_argument("--every", type=int, default=1, help="time only every nth page")
+    arguments = parser.parse_args()
+    samples = read_corpus(arguments.corpus)[:: arguments.every]
+    ours(samples[0].payload), peer(samples[0].payload)
+    gc.freeze()  # or whoever sets off a collection pays for walking the corpus
+    times = defaultdict(list)
+    for sample in samples:
+        times[sample.id.partition("/")[0]].append([milliseconds(read, sample.payload) for read in (ours, peer)])
+    print(f"{'ms a page':16}{'kin':>8}{'trafilatura':>13}{'ratio':>8}{'median ratio':>14}")
+    for name, pairs in times.items():
+        own, other = map(mean, zip(*pairs, strict=True))
+        typical = median(theirs / mine for mine, theirs in pairs)
+        print(f"{f'{name} ({len(pairs)})':16}{own:8.1f}{other:13.1f}{other / own:8.1f}{typical:14.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+import pytest
+
+TEX = '<math><semantics><mi>x</mi><annotation encoding="application/x-tex">x_1^2</annotation></semantics></math>'
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("10<sup>-6</sup> m<sup>2</sup> of H<sub>2</sub>O", "10⁻⁶ m² of H₂O"),
+        ("e<sup>ix</sup>, 2<sup>k</sup> and x<sub>max</sub>", "e^(ix), 2^k and x_(max)"),
+        ("the 1<sup>st</sup> of 2019<sup><a href='#note'>3</a></sup>", "the 1st of 2019³"),
+        (f'<span class="katex"><span>{TEX}</span><span class="katex-html">x12</span></span>', "$x_1^2$"),
+        (f'<span class="mwe-math-element"><span style="display: none;">{TEX}</span><img alt="x"></span>', "$x_1^2$"),
+        ('<span class="MathJax_Preview">a*b</span><script type="math/tex">a*b</script>', "$a*b$"),
+        (r'<span class="math">\(\alpha * 2\)</span>', r"$\alpha * 2$"),
+        ("<math><mfrac><mn>1</mn><msup><mi>x</mi><mn>10</mn></msup></mfrac></math>", r"$\frac{1}{x^{10}}$"),
+        ('<a href="../plan (1).pdf" title="t">the plan</a>', "[the plan](<https://example.org/plan (1).pdf>)"),
+        ('<a href="javascript:go()">here</a> <a href="http://[">or</a><a href="/x"><img src=a></a>', "here or"),
+        ("<b>bold</b>, <i>slanted </i>and un<b>broken</b>", "**bold**, *slanted* and unbroken"),
+        ("<code>a_b*c</code> and <code>`</code>", "`a_b*c` and `` ` ``"),
+        ("5&nbsp;km of har&shy;bour", "5 km of harbour"),
+        ("<span>Price</span><span>12</span><span>50</span> <span>T</span><span>he</span>", "Price 12 50 The"),
+        ("&lt;script&gt; and *stars*", r"\<script> and \*stars\*"),
+    ],
+)
+def test_inline(in_story, html, markdown):
+    lead = "The engineers wrote this in their report: "
+    assert in_story(f"<p>{lead}{html} and so on.</p>") == f"{lead}{markdown} and so on."
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ('<h2>Costs<a href="#costs">¶</a></h2>', "## Costs"),
+        (
+            "<ul><li>Piles<ol><li>Oak</li><li>Steel</li></ol></li><li></li><li>Deck</li></ul>",
+            "- Piles\n  1. Oak\n  2. Steel\n- Deck",
+        ),
+        (
+            '<pre><code class="language-py">if a:\n    <b>b</b>()\n\n\nc</code><button>Copy</button></pre>',
+            "```py\nif a:\n    b()\n\n\nc\n```",
+        ),
+        ('<pre><span class="line">a = 1</span><span class="line">  b</span></pre>', "```\na = 1\n  b\n```"),
+        ("<pre><div>a</div><div></div><div>```<br></div></pre>", "````\na\n\n```\n````"),
+        ("<table><tr><td><pre>1\n2</pre><td><pre>x = 1\ny = 2</pre></table>", "```\nx = 1\ny = 2\n```"),
+        (
+            '<table><tr><th>Site<th colspan="2;">Cost<tr><td rowspan=2>North<td>1<td>a|b<tr><td>2</table>',
+            "| Site | Cost | Cost |\n| --- | --- | --- |\n| North | 1 | a\\|b |\n| North | 2 |  |",
+        ),
+    ],
+)
+def test_blocks(in_story, html, markdown):
+    assert in_story(html) == markdown
+
+
+def test_a_link_around_a_card_moves_to_its_heading(read):
+    text = read('<a href="/a"><h2>Title</h2><p>Summary</p></a>', "full").text
+    assert text == "## [Title](https://example.org/a)\n\nSummary"
+
+
+def test_two_line_breaks_end_a_paragraph(read):
+    assert read("<div>one<br>two<br> <br><br>three</div>", "full").text == "one  \ntwo\n\nthree"
+
+
+def test_merged_cells_cannot_blow_up_a_table(read):
+    html = "<table><tr><th>a<th>b" + "<tr><td colspan=1000 rowspan=60000>x<td>y" * 500
+    text = read(html, "full").text
+    assert text.count("y") == 500
+    assert len(text) < len(html)
