@@ -57,7 +57,7 @@ def check_storable(
     raise ConfigError(
         f"Nothing was searched: this call is being recorded, and it could use"
         f" {' and '.join(each.label for each in barred)}, whose ordinary plans forbid storing results."
-        f" If your plan allows it, say so: `%web_config storage_rights={','.join([*rights, *(e.id for e in barred)])}`."
-        f" These providers need no such setting: {', '.join(free) or 'none is installed'}."
-        + (f" For example: `%web_config search_provider={example}`." if example else "")
+        f"\nIf your plan allows it, say so: `%web_config storage_rights={','.join([*rights, *(e.id for e in barred)])}`."
+        f"\nThese providers need no such setting: {', '.join(free) or 'none is installed'}."
+        + (f"\nFor example: `%web_config search_provider={example}`." if example else "")
     )

@@ -102,7 +102,7 @@ def test_a_miss_names_the_call(with_both, become_reader):
 @pytest.mark.parametrize("strategy", ["auto", "semantic", "diverse"])
 def test_a_provider_that_forbids_storing_stops_a_recorded_call(with_both, strategy):
     web_record("evidence")
-    with pytest.raises(ConfigError, match=r"storage_rights=brave.*need no such setting: exa, tavily"):
+    with pytest.raises(ConfigError, match=r"(?s)storage_rights=brave.*need no such setting: exa, tavily"):
         web_search("pumps", strategy=strategy)
     assert not with_both.requests
     web_search("pumps", provider="exa")
