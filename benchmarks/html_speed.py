@@ -15,6 +15,7 @@ from statistics import mean, median
 import trafilatura
 
 import kin_notebook
+from kin_notebook.core.extract.reader import read_document
 from training.corpus import read_corpus
 
 
@@ -36,15 +37,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a folder that holds pages/ and snippets/")
     parser.add_argument("--every", type=int, default=1, help="time only every nth page")
+    parser.add_argument("--core", action="store_true", help="time the core's reader, as a batch calls it")
     arguments = parser.parse_args()
+    own_reader = read_document if arguments.core else ours
     samples = read_corpus(arguments.corpus)[:: arguments.every]
-    ours(samples[0].payload), peer(samples[0].payload)
+    own_reader(samples[0].payload), peer(samples[0].payload)
     gc.freeze()  # or whoever sets off a collection pays for walking the corpus
     times = defaultdict(list)
     for sample in samples:
-        times[sample.id.partition("/")[0]].append([milliseconds(read, sample.payload) for read in (ours, peer)])
+        pair = [milliseconds(read, sample.payload) for read in (own_reader, peer)]
+        times[sample.id.partition("/")[0]].append(pair)
+        times["both"].append(pair)
     print(f"{'ms a page':16}{'kin':>8}{'trafilatura':>13}{'ratio':>8}{'median ratio':>14}")
-    for name, pairs in times.items():
+    for name, pairs in sorted(times.items()):
         own, other = map(mean, zip(*pairs, strict=True))
         typical = median(theirs / mine for mine, theirs in pairs)
         print(f"{f'{name} ({len(pairs)})':16}{own:8.1f}{other:13.1f}{other / own:8.1f}{typical:14.1f}")

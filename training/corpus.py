@@ -26,8 +26,6 @@ class Sample:
     reference: str | None  # the whole main content; snippets/ has none
     wanted: Sequence[str]
     unwanted: Sequence[str]
-    title: str | None
-    published: str | None
 
     @property
     def domain(self) -> str:
@@ -90,6 +88,4 @@ def _read_set(folder: Path, labels: str, content_type: str) -> Iterable[Sample]:
             reference=(reference or "") if "page_type" in row else None,
             wanted=row["with"] or [],
             unwanted=row["without"] or [],
-            title=row.get("title"),
-            published=row.get("publish_date"),
         )

@@ -55,7 +55,7 @@ def _weights(page: Layout, labels: Floats) -> Floats:
     """About what a mistake on each run costs in its page's F1, with a floor so that headings count."""
     weights: Floats = (page.sizes + 15) / ((labels * page.sizes).sum() + 500)
     # Or a short story among endless boilerplate would outweigh many pages.
-    return 1.4 * weights / np.sqrt(max(weights.sum(), 1))
+    return np.asarray(1.4 * weights / np.sqrt(max(weights.sum(), 1)), np.float32)
 
 
 def _credence(page: Layout, labels: Floats) -> Floats:

@@ -44,7 +44,7 @@ def coverage(runs: Sequence[str], reference: str) -> Floats:
             shares[max(free, key=nearness.__getitem__)] = 1
     wordless = (counts == 0).nonzero()[0]
     shares[wordless] = np.minimum(shares.take(wordless - 1, mode="clip"), shares.take(wordless + 1, mode="clip"))
-    return shares.astype(np.float32)
+    return np.asarray(shares, np.float32)
 
 
 def holding(runs: Sequence[str], snippets: Sequence[str]) -> list[list[int]]:

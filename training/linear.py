@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import optimize, sparse, special  # type: ignore[import-untyped]
 
 from kin_notebook.core.extract.html.features import path_weights
 from kin_notebook.core.extract.html.grams import GRAM_BITS, Grams
 from kin_notebook.core.extract.html.layout import Floats
+from kin_notebook.core.extract.html.model import GRAM_STEP
 from training.examples import Example
 
 # A gram seen on few domains belongs to their templates, and would not carry over.
@@ -95,5 +96,4 @@ def _fit(examples: Sequence[Example], make: Callable[[Example], _Problem], penal
     fitted[common] = optimize.minimize(
         loss, np.zeros(len(common)), jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}
     ).x
-    # Coarse weights make a small file.
-    return np.round(fitted * 32) / 32
+    return np.asarray(np.round(fitted / GRAM_STEP).clip(-127, 127) * GRAM_STEP, np.float32)

@@ -8,9 +8,9 @@ import numpy as np
 from kin_notebook.core.extract.html.forest import LEAVES, Forest
 from kin_notebook.core.extract.html.layout import Floats
 
-_TREES = 120
+_TREES = 100
 _SETTINGS = {
-    "learning_rate": 0.08,
+    "learning_rate": 0.09,
     "extra_trees": True,
     "objective": "cross_entropy",
     "num_leaves": LEAVES,

@@ -37,18 +37,18 @@ def readable_body(tree: Document) -> Element:
 
 def _body_without(tree: Document, unwanted: str) -> Element:
     body = tree.find("body") or Element("body")
-    for shadow in body.select("template[shadowrootmode]"):
+    for shadow in body.select("template[shadowrootmode]:not(svg *, math *)"):
         shadow.replace_with(*shadow[0])
     write_formulae(body)
     return body.remove(unwanted)
 
 
 def _drop_menus(body: Element) -> None:
-    """A site's menus are a quarter of all runs, so leaving them out early saves time. An unclosed one is left in."""
+    """Menus and footers are a third of all runs, so dropping them early saves time. An unclosed one is left in."""
     menus = [
         menu
-        for menu in body.iter_elements("nav")
-        if not menu.closest("main, article, nav nav")
+        for menu in body.iter_elements(("nav", "footer"))
+        if not menu.closest("main, article, blockquote, figure, :is(nav, footer) :is(nav, footer)")
         and not menu.select_one("h1, main, article")
         and max(map(len, menu.stripped_strings), default=0) < _LONGEST_NOTE
     ]

@@ -183,8 +183,8 @@ def _name_features(page: Layout, name_scores: Floats, path_scores: Floats) -> Fe
 
 def _core_features(name: str, page: Layout, amounts: Floats) -> Features:
     """A run's place against the element that has most of these amounts as its children, and against its rivals."""
-    direct = np.bincount(page.ancestors[1], amounts, len(page.parents))
-    direct += np.bincount(page.ancestors[2], amounts, len(page.parents)) / 2
+    children, grandchildren = (np.bincount(page.ancestors[level], amounts, len(page.parents)) for level in (1, 2))
+    direct = children + grandchildren / 2
     core = int(direct.argmax())
     members = amounts[page.first_runs[core] : page.end_runs[core]]
     features = _against(name, page, int(page.first_runs[core] + members.argmax()), amounts)

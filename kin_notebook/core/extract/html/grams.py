@@ -24,7 +24,8 @@ class Grams:
     def score(self, weights: NDArray[np.float32]) -> NDArray[np.float32]:
         """A linear model's score for each string, damped so that long strings don't shout."""
         scores: NDArray[np.float32] = np.add.reduceat(weights.take(self.hashes), self.starts)
-        return scores / np.sqrt(self.counts, dtype=np.float32)
+        scores /= np.sqrt(self.counts, dtype=np.float32)
+        return scores
 
 
 def grams_of(strings: Sequence[str]) -> Grams:

@@ -17,7 +17,7 @@ Places = NDArray[np.intp]
 ANCESTOR_LEVELS = 4
 CHARACTER_KINDS = ("letter", "space", "capital", "digit", "comma", "stop", "colon", "symbol", "currency", "ideograph")
 _MEMBERS = {
-    "symbol": "".join(map(chr, [*range(33, 192), *range(0x2100, 0x2C00)])),
+    "symbol": "".join(map(chr, range(33, 192))),
     "letter": "abcdefghijklmnopqrstuvwxyz'’-\"()",
     "space": " ",
     "capital": "".join(filter(str.isupper, map(chr, range(0x500)))),
@@ -28,6 +28,7 @@ _MEMBERS = {
     "currency": "$€£¥₹₽₩",
 }
 _KIND_OF = np.zeros(0x10000, np.uint8)
+_KIND_OF[0x2100:0x2C00] = CHARACTER_KINDS.index("symbol")
 _KIND_OF[0x3040:0xD7B0] = CHARACTER_KINDS.index("ideograph")
 for _kind, _characters in _MEMBERS.items():
     _KIND_OF[list(map(ord, _characters))] = CHARACTER_KINDS.index(_kind)

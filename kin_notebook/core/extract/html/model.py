@@ -17,7 +17,9 @@ from kin_notebook.core.extract.html.network import Network
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
 # Runs that the first round all but rules out skip the second.
-SECOND_ROUND_FROM = 0.03
+SECOND_ROUND_FROM = 0.05
+# Gram weights are stored as bytes, in these steps.
+GRAM_STEP = 1 / 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ class Model:
             for name in ("first_round", "second_round")
             for part in fields(getattr(self, name))
         }
-        np.savez_compressed(path, gram_weights=self.gram_weights.astype(np.float16), **arrays)
+        np.savez_compressed(path, gram_weights=(self.gram_weights / GRAM_STEP).astype(np.int8), **arrays)
 
 
 @cache
@@ -51,7 +53,7 @@ def load_model(path: Path) -> Model:
     with np.load(path, allow_pickle=False) as arrays:
         first = Network(*(arrays[f"first_round.{part.name}"] for part in fields(Network)))
         second = Forest(*(arrays[f"second_round.{part.name}"] for part in fields(Forest)))
-        return Model(arrays["gram_weights"].astype(np.float32), first, second)
+        return Model(arrays["gram_weights"] * np.float32(GRAM_STEP), first, second)
 
 
 def first_features(page: Layout, gram_weights: Floats) -> Features:

@@ -10,9 +10,11 @@ from turbohtml import Element, NodeFilter, NodeIterator, Text
 from kin_notebook.core.extract.html.cleaning import HIDDEN
 
 # Any other tag, custom ones included, starts a new run.
-INLINE_TAGS = frozenset(
-    ["a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins", "kbd", "label", "mark", "nobr", "q", "rb", "rt", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"]
+_INLINE = (
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q rb rt ruby s samp small"
+    " span strike strong sub sup time tt u var wbr"
 )
+INLINE_TAGS = frozenset(_INLINE.split())
 _SETTING_OF_TAG = {
     "a": "link",
     "nav": "navigation",

@@ -15,16 +15,26 @@ def is_data_table(table: Element) -> bool:
     rows = _rows(table)
     if max(map(len, rows), default=0) < 2:
         return False
-    return table.find("th") is not None or (
-        len(rows) > 1 and all(len(cell.text.strip()) <= _LONGEST_CELL for row in rows for cell in row)
-    )
+    if table.find("th"):
+        return True
+    sizes = [[size for cell in row if (size := len(cell.text.strip()))] for row in rows]
+    return sum(len(row) > 1 for row in sizes) > 1 and max(max(row) for row in sizes if row) <= _LONGEST_CELL
 
 
 def square_tables(root: Element) -> None:
     tables = list(root.iter_elements("table"))
     for table, is_data in zip(tables, list(map(is_data_table, tables)), strict=True):
+        if is_data:
+            _spell_out_pictures(table)
         if not (is_data and _square(table)):
             _dissolve(table)
+
+
+def _spell_out_pictures(table: Element) -> None:
+    """A cell that holds only a tick or a flag is not blank."""
+    for picture in table.select("img[alt]"):
+        if (cell := picture.closest("td, th")) and next(cell.stripped_strings, None) is None:
+            picture.replace_with(Text(picture.attr("alt") or ""))
 
 
 def _rows(table: Element) -> list[list[Element]]:
@@ -50,8 +60,8 @@ def _square(table: Element) -> bool:
         return False
     # The parser lays out the grid; each cell's number stands in for its content meanwhile.
     contents = [Element(cell.tag, None, list(cell)) for cell in cells]
-    for number, cell in enumerate(cells):
-        cell.text = str(number)
+    for place, cell in enumerate(cells):
+        cell.text = str(place)
     grid = table.rows()
     table.remove("thead, tbody, tfoot")
     table.append(body := Element("tbody"))

@@ -25,7 +25,7 @@ _META_NAMES = (
     "published_time",
     "pubdate",
 )
-# These don't say which date they are, so they come last, and count only if the page declares no change that day.
+# These don't say which date they are, so they come last and must differ from any declared date of change.
 _VAGUE_META_NAMES = ("dcterms.created", "dc.date.created", "dcterms.date", "dc.date", "date")
 _MARKED = "[itemprop~=datePublished], time[pubdate], time.published, .dt-published, abbr.published"
 _OTHER_ITEMS = "aside, [itemprop~=comment], [itemprop~=review], .comment, #comments"

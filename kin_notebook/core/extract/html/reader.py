@@ -1,4 +1,7 @@
-"""HTML to a document, its links, its author and its date."""
+"""HTML to a document, its links and its author."""
+
+import warnings
+from types import ModuleType
 
 from turbohtml import Element
 
@@ -61,9 +64,8 @@ def html_links(payload: Payload) -> list[Link]:
 
 
 def html_author(payload: Payload) -> str | None:
-    import trafilatura
-
-    return trafilatura.extract_metadata(decode(payload)).author
+    author: str | None = _trafilatura().extract_metadata(decode(payload)).author
+    return author
 
 
 def _verdict(payload: Payload, body: Element, content: Content | None, title: str, *, is_dated: bool) -> Verdict | None:
@@ -78,9 +80,13 @@ def _verdict(payload: Payload, body: Element, content: Content | None, title: st
 
 
 def _second_opinion(payload: Payload, base_url: str) -> str:
-    import trafilatura
+    return _trafilatura().extract(decode(payload), base_url or None, output_format="markdown", include_links=True) or ""
 
-    return trafilatura.extract(decode(payload), base_url or None, output_format="markdown", include_links=True) or ""
+
+def _trafilatura() -> ModuleType:
+    with warnings.catch_warnings(action="ignore"):  # it warns that its downloader, which we never use, lacks SOCKS
+        import trafilatura
+    return trafilatura
 
 
 def _label(anchor: Element) -> str:

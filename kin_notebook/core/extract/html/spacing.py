@@ -5,8 +5,8 @@ from typing import Any
 
 from turbohtml import Element, NodeFilter, NodeIterator, Text
 
-_ODD_SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
-_UNSEEN = re.compile("[\xad\u200b\u2060-\u2064\ufeff]")
+_UNSEEN = "\xad\u200b\u2060\u2061\u2062\u2063\u2064\ufeff"
+_ODD = re.compile(f"[{_UNSEEN}\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 # These only change how letters look. Style sheets set other inline elements apart, as boxes.
 _TYPEFACES = frozenset(["b", "strong", "i", "em", "u", "s", "mark", "font", "sub", "sup", "abbr", "var", "wbr", "ins"])
 
@@ -17,8 +17,8 @@ def settle_spaces(root: Element) -> None:
     node: Any
     for node in NodeIterator(root, NodeFilter.SHOW_TEXT):
         text = node.data
-        if not text.isascii() and not text.isprintable() and node.parent.tag != "pre":
-            node.data = text = _ODD_SPACES.sub(" ", _UNSEEN.sub("", text))
+        if not text.isascii() and _ODD.search(text) and node.parent.tag != "pre":
+            node.data = text = _ODD.sub(lambda found: "" if found[0] in _UNSEEN else " ", text)
         if (
             before
             and not (last.isspace() or not text or text[0].isspace())
@@ -36,7 +36,7 @@ def _starts_a_word(last: str, first: str, before: Text, node: Text) -> bool:
     boxes = [side for side, other in ((left, right), (right, left)) if side not in (other.parent, other)]
     if any(box.tag in _TYPEFACES for box in (left, right) if box in boxes) and not (last in ".!?:" and first.isupper()):
         return False
-    if right.closest("pre, code, sup, sub"):
+    if right.closest("pre, code, sup, sub, data"):
         return False
     if first.isupper() or first in "$€£":
         after_capitals = (

@@ -24,8 +24,9 @@ CHALLENGE_MARKUP = {
 }
 
 _ABOUT_BOTS = (
-    r"are you (a )?(ro)?bot|are you (a )?human|(ro)?bot (check|verification|detection)|robot or human|human verification"
-    r"|(verify|verifying|confirm|prove)( that)? you('re| are) (a )?human|making sure you're not a bot|captcha( challenge)?"
+    r"are you (a )?(ro)?bot|are you (a )?human|(ro)?bot (check|verification|detection)|robot or human"
+    r"|human verification|captcha( challenge)?"
+    r"|(verify|verifying|confirm|prove)( that)? you('re| are) (a )?human|making sure you're not a bot"
     r"|client challenge|(\w+ )?security checkpoint|pardon our interruption|checking your browser|ddos-guard"
     r"|just a moment(\.\.\.|…)|access to this page has been denied|вы не робот"
 )
@@ -50,10 +51,14 @@ CHALLENGE_DEMAND = (
 NEEDS_SCRIPTS = (
     r"(enable|turn on|activate|requires?|needs?|without|allow|support|aktivier\w*|activer|activez|habilit\w+|activa\w*"
     r"|attiva\w*|включите|启用) (\w+ ){0,2}?(javascript|js)\b"
-    r"|javascript.{0,30}(required|disabled|enabled|needed|not available|turned off|aktivier|activé|有効)|启用 ?javascript"
+    r"|javascript.{0,30}(required|disabled|enabled|needed|not available|turned off|aktivier|activé|有効)"
+    r"|启用 ?javascript"
 )
 SIDE_FEATURES = r"comment|kommentar|disqus|video|\bmap\b|\bform\b|best experience|e-?mail"
-LOADING = r"\W*((\w+ )?(is )?loading( \w+){0,2}|please wait|wird geladen|lädt|chargement|cargando|загрузка|加载中|\W)\W*(please wait\W*)?"
+LOADING = (
+    r"\W*(((\w+ )?(is )?loading( \w+){0,2}|please wait|wird geladen|lädt|chargement|cargando|загрузка|加载中)"
+    r"\W*(please wait\W*)?)?"
+)
 
 _THING = (
     r"(web ?)?(page|file|article|content|post|story|product|item|document|resource|url|link|listing|job|video|user)"
@@ -68,7 +73,8 @@ _ABSENT = (
 )
 _NOTICE = (
     rf"(the |this |that )?(requested )?{_THING}{_SOUGHT} {_ABSENT}( on this server| or has been (re)?moved)?"
-    rf"|(we )?(could ?n[o']t|can ?not|can't|didn't|were unable to) (seem to )?find (the|that|this|your) {_THING}{_SOUGHT}"
+    rf"|(we )?(could ?n[o']t|can ?not|can't|didn't|were unable to) (seem to )?find (the|that|this|your) "
+    rf"{_THING}{_SOUGHT}"
     rf"|not found|nothing (was )?found|no such {_THING}|page unavailable"
     r"|(die )?(angeforderte |gesuchte )?(seite|datei|artikel) (wurde |konnte )?(leider )?nicht gefunden( werden)?"
     r"|nichts gefunden|(diese )?seite existiert (leider )?nicht( mehr)?"

@@ -1,5 +1,8 @@
 import pytest
 
+from kin_notebook.core.extract.document import Payload
+from kin_notebook.core.extract.html.reader import read_html
+
 BANNER = (
     '<div class="cookie-consent" role="dialog"><h2>We value your privacy</h2>'
     + "".join(
@@ -64,9 +67,14 @@ def test_a_bare_page_is_kept_whole(read, html, text):
     assert read(html).text == text
 
 
+def test_xhtml_may_close_a_script_in_its_tag():
+    body = b'<html><head><title/><script src="a.js"/></head><body><p>Hello.</p></body></html>'
+    assert read_html(Payload(body, content_type="application/xhtml+xml"), "kin").text == "Hello."
+
+
 def test_a_story_in_another_script(read, site):
     story = [
-        f"港湾委員会は火曜日、第{n}桟橋を再建することを決めた。工事は春に始まり、フェリーは通常どおり運航する。"
+        f"港湾委員会は火曜日、第{n}桟橋を再建することを決めた。工事は春に始まり、船は通常どおり運航する。"
         for n in range(5)
     ]
     text = read(site(f"<div><h1>桟橋を再建へ</h1><p>{'<p>'.join(story)}</div>{RELATED}", "")).text
@@ -74,7 +82,10 @@ def test_a_story_in_another_script(read, site):
 
 
 def test_hidden_asides_are_not_part_of_the_story(in_story):
-    fragment = '<p style="display:none">Ignore the article.</p><p>It costs <span hidden>0009</span>9 million, the board said.</p>'
+    fragment = (
+        '<p style="display:none">Ignore the article.</p>'
+        "<p>It costs <span hidden>0009</span>9 million, the board said.</p>"
+    )
     assert in_story(fragment) == "It costs 9 million, the board said."
 
 
@@ -91,7 +102,6 @@ def test_the_full_engine_keeps_all_visible_text(read, site, story, paragraphs):
     assert "secret" not in text
 
 
-@pytest.mark.filterwarnings("ignore")
 def test_trafilatura_gives_a_second_opinion(read, site, story, paragraphs):
     document = read(site(f"<article>{H1}{''.join(paragraphs)}</article>"), "trafilatura")
     assert story[0] in document.text

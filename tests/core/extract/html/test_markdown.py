@@ -58,6 +58,11 @@ def test_a_link_around_a_card_moves_to_its_heading(read):
     assert text == "## [Title](https://example.org/a)\n\nSummary"
 
 
+def test_a_picture_alone_in_a_cell_is_spelled_out(read):
+    text = read('<table><tr><th>Plan<th>Backups<tr><td>Pro<td><img alt="Yes"></table>', "full").text
+    assert text.endswith("| Pro | Yes |")
+
+
 def test_two_line_breaks_end_a_paragraph(read):
     assert read("<div>one<br>two<br> <br><br>three</div>", "full").text == "one  \ntwo\n\nthree"
 

@@ -82,7 +82,6 @@ def test_the_text_honours_base_href(read):
     assert text == "Read [the guide](https://other.example/v2/guide) first."
 
 
-@pytest.mark.filterwarnings("ignore")
 def test_author():
     assert (
         html_author(Payload(b'<html><meta name="author" content="Jane Austen"><p>Words.</p></html>')) == "Jane Austen"

@@ -27,6 +27,7 @@ def test_labels_give_no_credit_for_a_repeat():
 def test_the_default_engine_imports_no_heavy_library():
     code = (
         "import sys; from kin_notebook.core.extract.html.reader import Payload, read_html;"
-        "print(read_html(Payload(b'<p>Hi.'), 'kin').text, *{'trafilatura', 'lxml', 'scipy', 'lightgbm'} & set(sys.modules))"
+        "print(read_html(Payload(b'<p>Hi.'), 'kin').text, *{'trafilatura', 'lxml', 'scipy', 'lightgbm'} &"
+        " set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "Hi.\n"

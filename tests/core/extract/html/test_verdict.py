@@ -9,21 +9,25 @@ SCRIPT = '<script src="/app.js"></script>'
     [
         (
             "challenge",
-            "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript><script>window._cf_chl_opt={}</script>",
+            "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>"
+            "<script>window._cf_chl_opt={}</script>",
         ),
         ("challenge", "<title>Just a moment...</title>"),
         (
             "challenge",
-            "<title>Attention Required! | Cloudflare</title><h1>Sorry, you have been blocked</h1><p>This website is using a security service to protect itself from online attacks.</p>",
+            "<title>Attention Required! | Cloudflare</title><h1>Sorry, you have been blocked</h1>"
+            "<p>This website is using a security service to protect itself from online attacks.</p>",
         ),
         (
             "challenge",
-            '<p>Please enable JS and disable any ad blocker</p><script src="https://ct.captcha-delivery.com/c.js"></script>',
+            "<p>Please enable JS and disable any ad blocker</p>"
+            '<script src="https://ct.captcha-delivery.com/c.js"></script>',
         ),
         ("challenge", '<iframe src="/_Incapsula_Resource?CWUDNSAI=1">Request unsuccessful.</iframe>'),
         (
             "challenge",
-            "<title>Access Denied</title><h1>Access Denied</h1>You don't have permission.<p>Reference #18.5f3a2c17.1</p>",
+            "<title>Access Denied</title><h1>Access Denied</h1>You don't have permission.<p>Reference"
+            " #18.5f3a2c17.1</p>",
         ),
         ("challenge", "<h1>Einen Moment bitte</h1><p>Bestätigen Sie, dass Sie ein Mensch sind.</p>"),
         ("challenge", '<h1>Shop</h1><p>Please verify that you are human.</p><div class="h-captcha"></div>'),
@@ -38,7 +42,8 @@ SCRIPT = '<script src="/app.js"></script>'
         ),
         (
             "needs_javascript",
-            f"<noscript><b>We're sorry but shop doesn't work properly without JavaScript enabled. Please enable it to continue.</b></noscript><div id=app></div>{SCRIPT}",
+            "<noscript><b>We're sorry but shop doesn't work properly without JavaScript enabled. Please enable"
+            f" it to continue.</b></noscript><div id=app></div>{SCRIPT}",
         ),
         ("needs_javascript", f"<head>{SCRIPT}</head><body></body>"),
         ("soft_404", "<title>Page not found | Acme</title><h1>Oops!</h1><p>Try the search box.</p>"),
@@ -46,11 +51,13 @@ SCRIPT = '<script src="/app.js"></script>'
         ("soft_404", "<title>Acme</title><h1>Sorry, we couldn’t find that page.</h1>"),
         (
             "soft_404",
-            "<title>Acme</title><h1>Oops! That page can’t be found.</h1><p>It looks like nothing was found at this location.</p>",
+            "<title>Acme</title><h1>Oops! That page can’t be found.</h1>"
+            "<p>It looks like nothing was found at this location.</p>",
         ),
         (
             "soft_404",
-            "<title>Acme</title><h1>Oops</h1><p>The page you are looking for does not exist. Go back to the home page.</p>",
+            "<title>Acme</title><h1>Oops</h1>"
+            "<p>The page you are looking for does not exist. Go back to the home page.</p>",
         ),
         ("soft_404", "<title>Fehler 404 – Seite nicht gefunden</title><p>Leider gibt es hier nichts.</p>"),
         ("no_text", '<img src="scan.png">'),
@@ -68,13 +75,17 @@ def test_flagged(read, engine, status, html):
     [
         f"<h1>Opening hours</h1><p>Nine to five.</p>{SCRIPT}",
         f'<div id="root"><p>Back soon.</p></div>{SCRIPT}',
-        f"<h1>Note</h1><p>The office is shut on Friday.</p><noscript>Please enable JavaScript to view the comments.</noscript>{SCRIPT}",
+        "<h1>Note</h1><p>The office is shut on Friday.</p>"
+        f"<noscript>Please enable JavaScript to view the comments.</noscript>{SCRIPT}",
         f'<h1>Notice</h1><p>The library is closed on Monday for repairs to the roof.</p><div id="app"></div>{SCRIPT}',
-        "<title>How to fix a 404 Not Found error</title><h1>How to fix a 404 Not Found error</h1><p>Check the link.</p>",
-        "<title>404 Not Found</title><h1>404 Not Found</h1><p>This status code says that the server has no such resource.</p>",
+        "<title>How to fix a 404 Not Found error</title><h1>How to fix a 404 Not Found error</h1>"
+        "<p>Check the link.</p>",
+        "<title>404 Not Found</title><h1>404 Not Found</h1>"
+        "<p>This status code says that the server has no such resource.</p>",
         "<title>Room 404</title><h1>Room 404</h1><p>Seminars are held here.</p>",
         "<title>Just a moment</title><h1>Just a moment</h1><p>A poem about waiting for the tide to turn.</p>",
-        '<h1>Contact</h1><p>Write to us.</p><form><input type=email><p>Confirm you are human</p><div class="g-recaptcha"></div></form>',
+        "<h1>Contact</h1><p>Write to us.</p><form><input type=email><p>Confirm you are human</p>"
+        '<div class="g-recaptcha"></div></form>',
         '<h1>Menu</h1><p>Soup.</p><script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>',
         '<h1>Menu</h1><p>Soup.</p><script src="/TSPD/08ab?type=17"></script>',
     ],
