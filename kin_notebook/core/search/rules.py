@@ -54,10 +54,11 @@ def check_storable(
     free = dict.fromkeys([each.id for each in hosted if each.storable] + [e.id for e in providers if e.storable])
     keyless = [each.id for each in providers if each.storable and not each.local and Account(each, {}).configured]
     example = next(iter([each.id for each in (*used, *hosted) if each.storable] or keyless), None)
+    needed = ",".join([*rights, *(each.id for each in barred)])
     raise ConfigError(
         f"Nothing was searched: this call is being recorded, and it could use"
         f" {' and '.join(each.label for each in barred)}, whose ordinary plans forbid storing results."
-        f"\nIf your plan allows it, say so: `%web_config storage_rights={','.join([*rights, *(e.id for e in barred)])}`."
+        f"\nIf your plan allows it, say so: `%web_config storage_rights={needed}`."
         f"\nThese providers need no such setting: {', '.join(free) or 'none is installed'}."
         + (f"\nFor example: `%web_config search_provider={example}`." if example else "")
     )
