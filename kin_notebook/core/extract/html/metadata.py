@@ -1,9 +1,14 @@
 """What a page declares about itself."""
 
+import re
+from typing import Any
+
 from turbohtml import Document
 
 Declared = dict[str, str]
 
+OTHER_ITEMS = "aside, [itemprop~=comment], [itemprop~=review], .comment, #comments"
+_OTHER_TYPES = ("Comment", "Review", "Answer", "ImageObject", "WebSite", "Organization")
 _SEPARATORS = (" | ", " - ", " – ", " — ", " · ", " • ", " :: ", " » ")
 
 
@@ -17,6 +22,21 @@ def declarations(tree: Document) -> Declared:
     if title := next((title for title in tree.iter_elements("title") if not title.closest("svg")), None):
         declared["<title>"] = " ".join(title.text.split())
     return declared
+
+
+def linked_items(tree: Document) -> list[dict[str, Any]]:
+    """The JSON-LD items that describe the page itself, articles first."""
+    try:
+        items: list[Any] = list(tree.json_ld())
+    except (RecursionError, ValueError):
+        return []
+    for item in items:  # grows as it is read
+        if isinstance(item, list):
+            items.extend(item)
+        elif isinstance(item, dict):
+            items.extend(item[key] for key in ("@graph", "mainEntity") if key in item)
+    own = [item for item in items if isinstance(item, dict) and item.get("@type") not in _OTHER_TYPES]
+    return sorted(own, key=lambda item: not re.search("Article|Posting|Report", str(item.get("@type"))))
 
 
 def titles_in(declared: Declared) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 from turbohtml import Document
 
-from kin_notebook.core.extract.html.metadata import Declared
+from kin_notebook.core.extract.html.metadata import OTHER_ITEMS, Declared, linked_items
 
 _META_NAMES = (
     "article:published_time",
@@ -28,8 +28,6 @@ _META_NAMES = (
 # These don't say which date they are, so they come last and must differ from any declared date of change.
 _VAGUE_META_NAMES = ("dcterms.created", "dc.date.created", "dcterms.date", "dc.date", "date")
 _MARKED = "[itemprop~=datePublished], time[pubdate], time.published, .dt-published, abbr.published"
-_OTHER_ITEMS = "aside, [itemprop~=comment], [itemprop~=review], .comment, #comments"
-_OTHER_TYPES = ("Comment", "Review", "Answer", "ImageObject", "WebSite", "Organization")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAMED_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _SPELLINGS = (
@@ -44,11 +42,11 @@ _PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01", "1899-12-30")
 
 
 def published_of(tree: Document, declared: Declared, retrieved_at: str | None) -> str | None:
-    days = (plausible_day(written, retrieved_at) for written in _candidates(tree, declared))
+    days = (_plausible_day(written, retrieved_at) for written in _candidates(tree, declared))
     return next(filter(None, days), None)
 
 
-def plausible_day(written: str, retrieved_at: str | None) -> str | None:
+def _plausible_day(written: str, retrieved_at: str | None) -> str | None:
     """YYYY-MM-DD, unless this is no date or comes after the retrieval."""
     written = written.strip()[:80]
     day = _day_in(written)
@@ -77,28 +75,10 @@ def _day_in(written: str) -> str | None:
 
 def _candidates(tree: Document, declared: Declared) -> Iterator[str]:
     yield from (declared[name] for name in _META_NAMES if name in declared)
-    yield from _linked_data_dates(tree)
-    marked = [element for element in tree.select(_MARKED)[:20] if not element.closest(_OTHER_ITEMS)]
+    yield from (written for item in linked_items(tree) if isinstance(written := item.get("datePublished"), str))
+    marked = [element for element in tree.select(_MARKED)[:20] if not element.closest(OTHER_ITEMS)]
     # On a list of stories, each has a date and the page has none.
     if marked and (len(marked) < 3 or len(tree.find_all("article", limit=3)) < 3):
         yield marked[0].attr("content") or marked[0].attr("datetime") or marked[0].attr("title") or marked[0].text
     changes = {value[:10] for name, value in declared.items() if "modified" in name or "updated" in name}
     yield from (declared[name] for name in _VAGUE_META_NAMES if name in declared and declared[name][:10] not in changes)
-
-
-def _linked_data_dates(tree: Document) -> list[str]:
-    """From the JSON-LD items that describe the page itself, articles first."""
-    try:
-        items: list[object] = list(tree.json_ld())
-    except (RecursionError, ValueError):
-        return []
-    found = []
-    for item in items:  # grows as it is read
-        if isinstance(item, list):
-            items.extend(item)
-        elif isinstance(item, dict):
-            items.extend(item[key] for key in ("@graph", "mainEntity") if key in item)
-            kind = item.get("@type")
-            if isinstance(written := item.get("datePublished"), str) and kind not in _OTHER_TYPES:
-                found.append((not re.search("Article|Posting|Report", str(kind)), written))
-    return [written for _, written in sorted(found, key=lambda pair: pair[0])]

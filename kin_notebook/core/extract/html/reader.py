@@ -1,13 +1,13 @@
 """HTML to a document, its links and its author."""
 
 import warnings
-from types import ModuleType
 
 from turbohtml import Element
 
 from kin_notebook.core.extract.decoding import decode
 from kin_notebook.core.extract.document import Document, Engine, Link, Payload
 from kin_notebook.core.extract.html.addresses import absolute, is_web_address
+from kin_notebook.core.extract.html.author import author_of
 from kin_notebook.core.extract.html.cleaning import readable_body, whole_body
 from kin_notebook.core.extract.html.content import Content, content_of
 from kin_notebook.core.extract.html.markdown import to_markdown
@@ -64,8 +64,7 @@ def html_links(payload: Payload) -> list[Link]:
 
 
 def html_author(payload: Payload) -> str | None:
-    author: str | None = _trafilatura().extract_metadata(decode(payload)).author
-    return author
+    return author_of(parse_html(payload))
 
 
 def _verdict(payload: Payload, body: Element, content: Content | None, title: str, *, is_dated: bool) -> Verdict | None:
@@ -80,13 +79,9 @@ def _verdict(payload: Payload, body: Element, content: Content | None, title: st
 
 
 def _second_opinion(payload: Payload, base_url: str) -> str:
-    return _trafilatura().extract(decode(payload), base_url or None, output_format="markdown", include_links=True) or ""
-
-
-def _trafilatura() -> ModuleType:
     with warnings.catch_warnings(action="ignore"):  # it warns that its downloader, which we never use, lacks SOCKS
         import trafilatura
-    return trafilatura
+    return trafilatura.extract(decode(payload), base_url or None, output_format="markdown", include_links=True) or ""
 
 
 def _label(anchor: Element) -> str:

@@ -11,6 +11,8 @@ from kin_notebook.core.extract.html.pipe_tables import is_data_table
 Mask = NDArray[np.bool_]
 
 _DOUBT = 0.15
+_MOSTLY = 0.7
+_PLAIN = frozenset(["p", "ul", "ol", "li", "dl", "dt", "dd", "blockquote"])
 _HIDDEN_STORY = 0.1
 _LONG_ENOUGH_TO_REPEAT = 50
 _MAY_REPEAT = BIT["table"] | BIT["item"] | BIT["definitions"] | BIT["code"]
@@ -20,6 +22,7 @@ _STRUCTURED = frozenset(["table", "thead", "tbody", "tfoot", "tr", "td", "th", "
 def choose_runs(outline: Outline, page: Layout, chances: Floats) -> Mask:
     kept = most_likely(page, chances)
     hidden = page.settings & (BIT["hidden"] | BIT["code"]) == BIT["hidden"]
+    kept |= _plain_parts(outline, page, kept) & ~hidden
     kept |= _belonging(page, chances, kept) & ~hidden
     # Hidden text counts only where it is a real part of the story, as when a page streams it in or folds it away.
     if page.sizes[kept & hidden].sum() < _HIDDEN_STORY * page.sizes[kept].sum():
@@ -54,6 +57,21 @@ def prune(outline: Outline, page: Layout, kept: Mask) -> Element:
     return outline.elements[top]
 
 
+def _plain_parts(outline: Outline, page: Layout, kept: Mask) -> Mask:
+    """Paragraphs and lists with no class or id, set straight into a story that has begun, are the author's own.
+
+    That holds even if they are all links, as a list of sources is.
+    """
+    plain = np.fromiter(map(_PLAIN.__contains__, outline.names), np.bool_, len(outline.names))
+    held, size = page.totals(np.array([page.sizes * kept, page.sizes]))
+    kept_before = (kept.cumsum() - kept)[page.first_runs]
+    in_story = (held > _MOSTLY * size)[page.parents] & (kept_before > kept_before[page.parents])
+    foreign = (held == 0) & ~(plain & (in_story | plain[page.parents]))
+    blocks = page.ancestors[0]
+    parts: Mask = plain[blocks] & (page.inherited(foreign.astype(np.float32), np.maximum)[blocks] == 0)
+    return parts
+
+
 def _belonging(page: Layout, chances: Floats, kept: Mask) -> Mask:
     """Runs that a reader would miss, though they weigh little in a score: these get the benefit of the doubt."""
     places = np.arange(len(kept))
@@ -65,7 +83,7 @@ def _belonging(page: Layout, chances: Floats, kept: Mask) -> Mask:
     headings = (page.settings & HEADING_BITS > 0) & (following == places + 1)
     headlines = (page.settings & BIT["h1"] > 0) & (previous < 0)
     code = (page.settings & BIT["code"] > 0) & (previous >= page.first_runs[region])
-    belonging: Mask = ((passages | headings | headlines) & (chances > _DOUBT)) | (code & (chances > _DOUBT / 3))
+    belonging: Mask = ((passages | headlines) & (chances > _DOUBT)) | ((code | headings) & (chances > _DOUBT / 5))
     return belonging
 
 

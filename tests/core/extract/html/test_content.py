@@ -89,6 +89,14 @@ def test_hidden_asides_are_not_part_of_the_story(in_story):
     assert in_story(fragment) == "It costs 9 million, the board said."
 
 
+def test_a_closing_list_of_sources_is_kept(read, site, paragraphs):
+    sources = '<h2>Sources</h2><ul><li><a href="/survey">Survey</a></li><li><a href="/minutes">Minutes</a></li></ul>'
+    text = read(site(f"<article>{H1}{''.join(paragraphs)}{sources}</article>")).text
+    assert text.endswith(
+        "## Sources\n\n- [Survey](https://example.org/survey)\n- [Minutes](https://example.org/minutes)"
+    )
+
+
 def test_a_pull_quote_is_not_repeated(read, site, story, paragraphs):
     text = read(site(f"<article>{H1}{''.join(paragraphs)}<blockquote>{story[1]}</blockquote></article>")).text
     assert text.count(story[1]) == 1

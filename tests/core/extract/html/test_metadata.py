@@ -82,8 +82,15 @@ def test_the_text_honours_base_href(read):
     assert text == "Read [the guide](https://other.example/v2/guide) first."
 
 
-def test_author():
-    assert (
-        html_author(Payload(b'<html><meta name="author" content="Jane Austen"><p>Words.</p></html>')) == "Jane Austen"
-    )
-    assert html_author(Payload(b"")) is None
+@pytest.mark.parametrize(
+    ("html", "author"),
+    [
+        ('<meta name="Author" content="By Jane Austen">', "Jane Austen"),
+        (meta("citation_author", "Ng, A.") + meta("citation_author", "Li, B."), "Ng, A.; Li, B."),
+        (linked({"@graph": [{"author": {"@id": "#a"}}, {"@id": "#a", "name": "Jane Austen"}]}), "Jane Austen"),
+        (meta("article:author", "https://example.org/ja") + '<a rel="author">Jane Austen</a>', "Jane Austen"),
+        ('<h2 id="author">About authentication</h2>', None),
+    ],
+)
+def test_author(html, author):
+    assert html_author(Payload(html.encode())) == author
