@@ -107,7 +107,11 @@ class Panel(widgets.Box):  # type: ignore[misc]
             threading.Thread(target=self._finish, args=(feedback, action), daemon=True).start()
 
     def _finish(self, feedback: Feedback, action: Callable[[], Any]) -> None:
-        self._report(feedback, _outcome_of(action))
+        outcome = {"ok": False, "message": "That failed unexpectedly. The log has the traceback."}
+        try:
+            outcome = _outcome_of(action)
+        finally:
+            self._report(feedback, outcome)
 
     def _report(self, feedback: Feedback, outcome: Json) -> None:
         with self._drawing:

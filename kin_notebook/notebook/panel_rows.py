@@ -138,6 +138,7 @@ class FieldRow:
         self.test.on_click(lambda _: act(self.feedback, try_it, slow=True))
         self.remove = widgets.Button(description="Remove")
         self.remove.on_click(lambda _: act(self.feedback, partial(setup.remove_key, name)))
+        self._is_first = field is provider["fields"][0]  # a provider has one Test button
         self._row = box("kin-row", self.entry)
         self.view = box("kin-field", self._row, self.feedback.view)
 
@@ -150,7 +151,8 @@ class FieldRow:
                 unset = "A key is optional with the gateway" if key_optional else "Paste it, then Enter"
                 entry.placeholder = "Paste to replace it" if field["set"] else unset
         can_remove = field["secret"] and origin == "credentials file"
-        self._row.children = [entry, *[self.test] * field["set"], *[self.remove] * can_remove]
+        can_test = field["set"] and self._is_first
+        self._row.children = [entry, *[self.test] * can_test, *[self.remove] * can_remove]
 
 
 class LimitRow:

@@ -4,7 +4,7 @@ from tests.browser.lab import open_lab
 from tests.support.harbour import install_plugin
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # while Playwright is open, no other test can start an event loop
 def running_lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
     with open_lab(folder, environment=install_plugin(folder / "plugin")) as lab:

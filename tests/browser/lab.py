@@ -32,7 +32,6 @@ _CHROMIUM_OPTIONS = (
 )
 _USER_SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
     "@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True},
 }
 _NOTEBOOK = "window.jupyterapp.shell.currentWidget"

@@ -35,7 +35,7 @@ def test_a_typed_key_never_reaches_the_saved_notebook(lab, site):
     (lab.server.root / "release").touch()
 
     expect(panel).to_contain_text("Harbour · connected")
-    panel.get_by_role("button", name="Test").first.press("Enter")
+    panel.get_by_role("button", name="Test").press("Enter")
     expect(panel).to_contain_text("Harbour answered.")
     lab.run_cell(3)
     expect(lab.cell(3)).to_contain_text("Ships of 2026")
@@ -44,7 +44,7 @@ def test_a_typed_key_never_reaches_the_saved_notebook(lab, site):
     assert all("application/vnd.jupyter.widget-state+json" in each and "Harbour API key" in each for each in saves)
     assert not pieces_of(KEY, "".join([*saves, lab.page.content(), lab.server.log.read_text()]))
     panel.get_by_role("button", name="Remove").click()
-    expect(panel).to_contain_text("Search · off")
+    expect(panel).to_contain_text("Harbour is chosen but not set up")
 
 
 def test_cells_run_while_a_login_waits_and_a_limit_is_saved(lab, site):

@@ -30,7 +30,7 @@ def test_a_key_saved_in_the_sidebar_reaches_a_running_kernel(lab, site):
     expect(lab.sidebar.locator(".kin-status")).to_contain_text("Harbour is chosen but not set up")
     lab.page.keyboard.press("Tab")
     lab.page.keyboard.type("not-the-key\n")
-    lab.sidebar.get_by_role("button", name="Test Harbour").first.press("Enter")
+    lab.sidebar.get_by_role("button", name="Test Harbour").press("Enter")
     expect(lab.sidebar.get_by_role("alert")).to_contain_text("the key was refused")
 
     field = lab.sidebar.get_by_label("Harbour API key", exact=True)
@@ -39,7 +39,7 @@ def test_a_key_saved_in_the_sidebar_reaches_a_running_kernel(lab, site):
     field.press("Enter")
     expect(field).to_have_value("")
     expect(lab.sidebar).to_contain_text("Saved.")
-    lab.sidebar.get_by_role("button", name="Test Harbour").first.press("Enter")
+    lab.sidebar.get_by_role("button", name="Test Harbour").press("Enter")
     expect(lab.sidebar).to_contain_text("Harbour answered.")
     lab.run_cell(1)
     expect(lab.cell(1)).to_contain_text("Search is local: Harbour")
@@ -137,15 +137,19 @@ def test_a_long_list_is_shown_in_parts_and_checked_whole(lab, site):
     serve_search(site, lab.server.home)
     site.add("*", article())
     urls = [site.url(f"/{number}", f"h{number % 30}.example.org") for number in range(230)]
-    lab.new_notebook(cell_listing([{"url": url} for url in urls]), kernel=False)
+    lab.new_notebook(*["x = 1"] * 40, cell_listing([{"url": url} for url in urls], code="far_down"), kernel=False)
     lab.command("kin-notebook:check")
     expect(lab.sidebar.get_by_role("button", name="230 alive")).to_be_visible()
     expect(lab.sidebar.locator(".kin-source")).to_have_count(200)
     lab.sidebar.get_by_role("button", name="Show more").click()
     expect(lab.sidebar.locator(".kin-source")).to_have_count(230)
+    lab.sidebar.locator(".kin-source").last.get_by_role("button").click()
+    expect(lab.notebook.get_by_text("far_down")).to_be_in_viewport()
 
 
-def test_the_palette_has_the_commands(lab):
+def test_the_palette_leads_to_the_search_box_and_a_failure_is_explained(lab):
     lab.command("apputils:activate-command-palette")
     lab.page.keyboard.type("Search the Web\n")
     expect(lab.sidebar.get_by_label("Search the web")).to_be_focused()
+    lab.page.keyboard.type("timber\n")
+    expect(lab.sidebar.get_by_label("Search", exact=True).get_by_role("alert")).to_contain_text("Search is off")

@@ -23,6 +23,8 @@ function FieldRow({ model, provider, field }: { model: SetupModel; provider: Pro
   const { name, secret } = field;
   const waiting = outcome?.place === name && outcome.state === 'waiting';
   const isInKeyFile = field.origin === 'credentials file';
+  const canTest = field.set && field === provider.fields[0];
+  const canRemove = secret && isInKeyFile;
 
   function save() {
     const value = input.current?.value.trim() ?? '';
@@ -62,17 +64,19 @@ function FieldRow({ model, provider, field }: { model: SetupModel; provider: Pro
         </Button>
       </div>
       {!field.set && field.help && <p className="kin-hint">{field.help}</p>}
-      {field.set && (
+      {(canTest || canRemove) && (
         <div className="kin-row">
-          <Button
-            waiting={waiting}
-            title="Makes one small search, which the provider may bill"
-            aria-label={`Test ${provider.label}`}
-            onClick={() => void model.act(name, 'try_provider', { provider: provider.id })}
-          >
-            Test
-          </Button>
-          {secret && isInKeyFile && (
+          {canTest && (
+            <Button
+              waiting={waiting}
+              title="Makes one small search, which the provider may bill"
+              aria-label={`Test ${provider.label}`}
+              onClick={() => void model.act(name, 'try_provider', { provider: provider.id })}
+            >
+              Test
+            </Button>
+          )}
+          {canRemove && (
             <Button aria-label={`Remove ${provider.label} ${field.label}`} onClick={remove}>
               Remove
             </Button>

@@ -17,12 +17,13 @@ export function collectSources(notebook: INotebookModel): CellSources[] {
     }
     // A batch's line of counts and its frame both list the same sources.
     const sources = new Map<string, Source>();
-    let omitted = 0;
+    const omissions = new Map<string, number>();
     for (let at = 0; at < cell.outputs.length; at++) {
       const listed = sourcesOf(cell.outputs.get(at).metadata);
       listed.sources.forEach((source) => sources.set(source.url, merged(sources.get(source.url), source)));
-      omitted = Math.max(omitted, listed.omitted);
+      omissions.set(`${listed.omitted} ${listed.sources[0]?.url ?? ''}`, listed.omitted);
     }
+    const omitted = [...omissions.values()].reduce((sum, number) => sum + number, 0);
     if (sources.size || omitted) {
       const prompt = `[${Number.isInteger(cell.executionCount) ? String(cell.executionCount) : ' '}]`;
       found.push({ cell, prompt, code: headline(cell), sources: [...sources.values()], omitted });
