@@ -46,7 +46,7 @@ def web_crawl(
         so_far=lambda: _frame(report, "an interrupt"),
     )
     frame = _frame(report, report.ended_by)
-    show_counts(frame, "page")
+    show_counts(frame, "page", report.ended_by and f"stopped by {report.ended_by}")
     return frame
 
 

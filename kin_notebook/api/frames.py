@@ -11,8 +11,8 @@ from kin_notebook.display import html
 from kin_notebook.display.listing import rows_text
 from kin_notebook.display.passages import passages_html
 from kin_notebook.display.rows import Row, Rows, counts_html, counts_text
-from kin_notebook.display.table import table_html
-from kin_notebook.display.text import clean, counted, untrusted
+from kin_notebook.display.table import pandas_table_html, table_html
+from kin_notebook.display.text import counted, untrusted
 
 _SHOWN_ROWS = 30
 _SHOWN_PASSAGES = 80
@@ -40,15 +40,30 @@ class WebFrame(pd.DataFrame):
 
     def _repr_html_(self) -> str:
         if not _holds_sources(self):
-            with pd.option_context("display.max_colwidth", 200):
-                table = pd.DataFrame(self).to_html(max_rows=_SHOWN_ROWS, max_cols=20, notebook=True)
-            table = table[table.index("<table") : table.rindex("</div>")]  # without its style sheet
-            return html.output(html.untrusted_badge(), clean(table))
+            return _pandas_html(self)
         rows = rows_of(self)
         return passages_html(rows) if rows.are_passages else table_html(rows)
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}, frame_metadata(self)
+
+
+class TableFrame(WebFrame):
+    """A table from a page. Its columns are the page's own, whatever their names, so pandas lays it out."""
+
+    @property
+    def _constructor(self) -> type["TableFrame"]:
+        return TableFrame
+
+
+def _pandas_html(frame: pd.DataFrame) -> str:
+    with pd.option_context("display.max_colwidth", 200):
+        table = pd.DataFrame(frame).to_html(
+            max_rows=_SHOWN_ROWS, max_cols=20, show_dimensions=len(frame) > _SHOWN_ROWS, notebook=True
+        )
+    texts = set(frame.select_dtypes(exclude=["number", "datetime"]).columns)
+    notes = [f"“{name}” is text: {why}" for name, why in frame.attrs.get("kept_as_text", {}).items() if name in texts]
+    return pandas_table_html(table, frame.attrs.get("caption"), [*notes, *frame.attrs.get("notes", ())])
 
 
 def make_frame(
@@ -82,7 +97,18 @@ def rows_of(frame: pd.DataFrame, limit: int | None = None) -> Rows:
         [str(note) for note in notes] if isinstance(notes, list) else [],
         status_counts(frame),
         source if isinstance(source, dict) else {},
+        _spans(frame),
     )
+
+
+def _spans(frame: pd.DataFrame) -> dict[str, tuple[Any, Any]]:
+    spans: dict[str, tuple[Any, Any]] = {}
+    if "query" in frame.columns and len(frame) and isinstance(first := frame["query"].iloc[0], str):
+        spans |= {"query": (first, first)} if (frame["query"] == first).all() else {}
+    for name in ("retrieved_at", "checked_at"):
+        if name in frame.columns and frame[name].dtype.kind == "M" and frame[name].notna().any():
+            spans[name] = (frame[name].min(), frame[name].max())
+    return spans
 
 
 def plain_rows(frame: pd.DataFrame) -> list[Row]:
@@ -111,13 +137,13 @@ def frame_metadata(frame: pd.DataFrame) -> dict[str, Any]:
     return sources_metadata(plain_rows(head), len(frame) - len(head))
 
 
-def show_counts(frame: pd.DataFrame, noun: str) -> None:
+def show_counts(frame: pd.DataFrame, noun: str, remark: str | None = None) -> None:
     """In a notebook, a line that counts the rows by status, so that failures show even if the frame does not."""
     if in_kernel():
-        counts, total = status_counts(frame), counted(len(frame), noun)
+        counts, total = status_counts(frame), html.facts(counted(len(frame), noun), remark)
         data = {
             "text/plain": f"{total}: {counts_text(counts)}" if counts else total,
-            "text/html": html.output(html.quiet(total), " ", counts_html(counts)),
+            "text/html": html.output(html.quiet(html.text(total)), " ", counts_html(counts)),
         }
         display_raw(data, frame_metadata(frame))
 
@@ -125,7 +151,7 @@ def show_counts(frame: pd.DataFrame, noun: str) -> None:
 def _holds_sources(frame: pd.DataFrame) -> bool:
     """False for what a groupby, a pivot or `describe` leaves, which pandas shows better than we would."""
     columns = frame.columns
-    if columns.nlevels > 1 or not columns.is_unique:
+    if isinstance(frame, TableFrame) or columns.nlevels > 1 or not columns.is_unique:
         return False
     return any(
         name in columns and not pd.api.types.is_numeric_dtype(frame[name]) for name in ("url", "text", "snippet")

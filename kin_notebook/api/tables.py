@@ -1,15 +1,16 @@
 """A page's tables as DataFrames."""
 
 import warnings
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+import numpy as np
+import pandas as pd
+
+from kin_notebook.api.frames import TableFrame
 from kin_notebook.core.errors import PageError
 from kin_notebook.core.extract.document import Payload
 from kin_notebook.core.extract.tables.reader import read_tables
 from kin_notebook.core.extract.tables.table import Column, Table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Without and with missing values. A float would drop digits of a long integer.
 _DTYPES = {
@@ -27,7 +28,7 @@ class _Shared(dict[str, Any]):
         return self
 
 
-def table_frames(payload: Payload) -> "list[pd.DataFrame]":
+def table_frames(payload: Payload) -> list[pd.DataFrame]:
     """A table that was refused is an error if it is the only one. Among others, it keeps its place and warns."""
     tables = read_tables(payload)
     if tables and all(table.error for table in tables):
@@ -38,11 +39,9 @@ def table_frames(payload: Payload) -> "list[pd.DataFrame]":
     return [_frame(table, payload) for table in tables]
 
 
-def _frame(table: Table, payload: Payload) -> "pd.DataFrame":
-    import pandas as pd
-
+def _frame(table: Table, payload: Payload) -> pd.DataFrame:
     columns = table.columns
-    frame = pd.DataFrame({column.name: _array(column) for column in columns}, copy=False)
+    frame = TableFrame({column.name: _array(column) for column in columns}, copy=False)
     frame.attrs = {
         "caption": table.caption,
         "source": payload.url,
@@ -58,9 +57,6 @@ def _frame(table: Table, payload: Payload) -> "pd.DataFrame":
 
 
 def _array(column: Column) -> Any:
-    import numpy as np
-    import pandas as pd
-
     if column.type == "text":
         return column.values or np.array([], dtype=object)
     whole, with_gaps = _DTYPES[column.type]

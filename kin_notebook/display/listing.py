@@ -18,7 +18,7 @@ def rows_text(rows: Rows, budget: int = TEXT_BUDGET) -> str:
     lines = [head, *(f"note: {one_line(note, 1500)}" for note in rows.listed_notes())]
     narrowed = len(rows.columns) <= 4 and not rows.are_passages
     columns = [name for name in rows.columns if narrowed or (name not in captioned and name not in _LEFT_OUT)]
-    entries = []
+    entries: list[str] = []
     for label, row in zip(rows.labels, rows.rows, strict=True):
         entry = f"\n[{one_line(plain(label), 40)}] {_entry(row, columns, rows.are_passages)}"
         if entries and len(entry) > budget:

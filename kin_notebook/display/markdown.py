@@ -1,31 +1,40 @@
-"""Markdown from the web as inert HTML: no raw HTML, no images, and only http(s) links."""
+"""Markdown from the web as inert HTML. The parser gives only events, so every tag in the result is one of ours."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from html import escape
+from typing import Any
 
+from kin_notebook.core.extract.document import Kind
 from kin_notebook.display import html
 from kin_notebook.display.text import clean
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+_MAX_DEPTH = 40
+_MAX_SWELLING = 5  # characters of HTML for each one of Markdown
+_ALWAYS_ROOM_FOR = 20_000
 
-_HEADING_SIZES = {"h1": 1.35, "h2": 1.2, "h3": 1.08}
-_CELL = f"text-align:left;vertical-align:top;padding:3px 10px;border-bottom:{html.RULE}"
-_FIXED_TAGS = {
-    "heading_close": "</div>",
-    "paragraph_open": '<div dir="auto" style="margin:6px 0">',
-    "paragraph_close": "</div>",
-    "table_open": '<table style="margin:6px 0;border-collapse:collapse;table-layout:auto;font-size:.95em">',
-    "th_open": f'<th style="{_CELL}">',
-    "td_open": f'<td style="{_CELL}">',
+_PARAGRAPH = ('<div dir="auto" style="margin:6px 0">', "</div>")
+_HEADING_SIZES = {"H1": 1.25, "H2": 1.12, "H3": 1.05}
+_ROW = f'<tr style="border-bottom:{html.RULE};'
+_CONTAINERS = {
+    "Paragraph": _PARAGRAPH,
+    "HtmlBlock": _PARAGRAPH,
+    "BlockQuote": ("<blockquote>", "</blockquote>"),
+    "CodeBlock": (f'<pre style="margin:6px 0;padding:6px 10px;background:{html.FILL};overflow:auto">', "</pre>"),
+    "Item": ("<li>", "</li>"),
+    "Table": ('<table style="margin:6px 0;border-collapse:collapse;table-layout:auto;font-size:.95em">', "</table>"),
+    "TableHead": (f'{_ROW}font-weight:600">', "</tr>"),
+    "TableRow": (f'{_ROW}">', "</tr>"),
+    "TableCell": ('<td style="text-align:left;padding:3px 10px">', "</td>"),
+    "Emphasis": ("<em>", "</em>"),
+    "Strong": ("<strong>", "</strong>"),
+    "Image": ("[image: ", "]"),
 }
+_BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
 
 
-def render_markdown(text: str) -> str:
-    # Cleaning comes last, as a character reference can spell an invisible character.
-    return clean(_parser().render(text))
+def render_content(text: str, kind: Kind | None) -> str:
+    """Markdown that would swell or nest without end as HTML is shown as it is written."""
+    rendered = render_markdown(text) if kind == "markdown" else None
+    return render_verbatim(text, monospace=kind == "text") if rendered is None else rendered
 
 
 def render_verbatim(text: str, *, monospace: bool) -> str:
@@ -34,45 +43,40 @@ def render_verbatim(text: str, *, monospace: bool) -> str:
     return f'<div dir="auto" style="margin:6px 0;white-space:pre-wrap">{html.text(text)}</div>'
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+def render_markdown(text: str) -> str | None:
+    import pyromark
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    # `html.opening_link` does this, at a fraction of the cost.
-    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    for kind in _FIXED_TAGS:
-        parser.add_render_rule(kind, _fixed_tag)
-    for rule in (heading_open, link_open, link_close, image, fence):
-        parser.add_render_rule(rule.__name__, rule)
-    parser.add_render_rule("code_block", fence)
-    return parser
-
-
-def _fixed_tag(_: Any, tokens: Sequence["Token"], at: int, _options: Any, _env: Any) -> str:
-    return "" if tokens[at].hidden else _FIXED_TAGS[tokens[at].type]
-
-
-def heading_open(_: Any, tokens: Sequence["Token"], at: int, _options: Any, _env: Any) -> str:
-    """Not a real heading, or a web page would write the notebook's table of contents."""
-    size = _HEADING_SIZES.get(tokens[at].tag, 1)
-    return f'<div dir="auto" style="font-weight:600;font-size:{size}em;margin:12px 0 4px">'
+    pieces: list[str] = []
+    closers: list[str] = []
+    room = max(_MAX_SWELLING * len(text), _ALWAYS_ROOM_FOR)
+    for event in pyromark.events(clean(text), options=pyromark.Options.ENABLE_TABLES):
+        name, value = _unpacked(event)
+        if name == "Start":
+            piece, closer = _tags(*_unpacked(value))
+            closers.append(closer)
+        elif name == "End":
+            piece = closers.pop()
+        elif name == "Code":
+            piece = f"<code>{escape(value)}</code>"
+        else:
+            piece = _BREAKS.get(name) or escape(str(value))  # raw HTML too is only text
+        pieces.append(piece)
+        if (room := room - len(piece)) < 0 or len(closers) > _MAX_DEPTH:
+            return None
+    return clean("".join(pieces))  # again, as a character reference can spell an invisible character
 
 
-def link_open(_: Any, tokens: Sequence["Token"], at: int, _options: Any, env: Any) -> str:
-    opening = html.opening_link(tokens[at].attrGet("href"))
-    env.setdefault("closers", []).append("</a>" if opening else "")
-    return opening or ""
+def _unpacked(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def link_close(_: Any, _tokens: Sequence["Token"], _at: int, _options: Any, env: Any) -> str:
-    return str(env["closers"].pop())
-
-
-def image(_: Any, tokens: Sequence["Token"], at: int, _options: Any, _env: Any) -> str:
-    return html.quiet(html.text(f"[image: {tokens[at].content}]")) if tokens[at].content else ""
-
-
-def fence(_: Any, tokens: Sequence["Token"], at: int, _options: Any, _env: Any) -> str:
-    style = f"margin:6px 0;padding:6px 10px;background:{html.FILL};overflow:auto;white-space:pre"
-    return f'<pre style="{style}">{html.text(tokens[at].content)}</pre>'
+def _tags(name: str, details: Any) -> tuple[str, str]:
+    if name == "Link":
+        opening = html.opening_link(details["dest_url"])
+        return (opening, "</a>") if opening else ("", "")
+    if name == "Heading":  # not a real one, or a web page would write the notebook's table of contents
+        size = _HEADING_SIZES.get(details["level"], 1)
+        return f'<div dir="auto" style="font-weight:600;font-size:{size}em;margin:10px 0 4px">', "</div>"
+    if name == "List":
+        return ("<ul>", "</ul>") if details is None else (f'<ol start="{int(details)}">', "</ol>")
+    return _CONTAINERS.get(name, ("", ""))

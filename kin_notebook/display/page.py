@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from kin_notebook.core.extract.document import Kind
 from kin_notebook.core.extract.tables.table import TableOutline
 from kin_notebook.core.store.capture import Capture
 from kin_notebook.core.store.spill import Spilled
 from kin_notebook.display import html
-from kin_notebook.display.markdown import render_markdown, render_verbatim
+from kin_notebook.display.markdown import render_content, render_verbatim
 from kin_notebook.display.places import passage_link
 from kin_notebook.display.text import counted, one_line, untrusted
 from kin_notebook.display.view import NO_MATCH, TRUNCATED, View, truncation_marker
@@ -69,18 +68,12 @@ def slice_text(spilled: Spilled, offset: int, text: str, limit: int | None = SHO
     return untrusted("\n\n".join(part for part in (head, _within(text, limit), marker) if part))
 
 
-def render_content(text: str, kind: Kind | None) -> str:
-    """Some Markdown swells a hundredfold as HTML, and is then shown as it is written."""
-    if kind == "markdown" and len(rendered := render_markdown(text)) <= max(5 * len(text), 20_000):
-        return rendered
-    return render_verbatim(text, monospace=kind == "text")
-
-
 def _body(view: View) -> str:
     kind = view.capture.document.kind
     if view.focus is None:
         return render_content(_within(view.opening, SHOWN_CHARS), kind)
-    parts, room, html_room = [], SHOWN_CHARS, _SHOWN_HTML_CHARS
+    parts: list[str] = []
+    room, html_room = SHOWN_CHARS, _SHOWN_HTML_CHARS
     for number, (lead, each) in enumerate(view.with_leads()):
         if room <= 0 or html_room <= 0 or number == _SHOWN_PASSAGES:
             return "".join(parts) + html.note(_OUTPUT_CUT)

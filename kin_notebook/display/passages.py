@@ -4,7 +4,7 @@ from itertools import groupby
 
 from kin_notebook.core.net.urls import site_of
 from kin_notebook.display import html
-from kin_notebook.display.page import render_content
+from kin_notebook.display.markdown import render_content
 from kin_notebook.display.places import page_name, passage_link
 from kin_notebook.display.rows import Row, Rows, plain
 from kin_notebook.display.table import HTML_BUDGET, caption_html
@@ -53,12 +53,12 @@ def _summary(row: Row, passages: int) -> str:
 def _passage(row: Row) -> str:
     text, page = plain(row.get("text")), row.get("page")
     page = int(page) if isinstance(page, int | float) else None
-    place = page_name(page, row.get("page_label")) if page else row.get("heading") or "In the page"
+    place = page_name(page, row.get("page_label")) if page else (None if text.startswith("#") else row.get("heading"))
     others = (
         f"{name}: {plain(value)}" for name, value in row.items() if name not in _OWN_COLUMNS and value is not None
     )
     lead = html.facts(
-        html.link(passage_link(plain(row.get("url")), text, page), f"{place} ↗", 120),
+        html.link(passage_link(plain(row.get("url")), text, page), f"{place or 'In the page'} ↗", 120),
         html.text(" · ".join(others), 400),
     )
     if len(text) > _PASSAGE_CHARS:

@@ -22,26 +22,18 @@ class Rows:
     notes: Sequence[str] = ()
     counts: Mapping[str, int] = field(default_factory=dict)  # by status, over the whole frame
     source: Row = field(default_factory=dict)  # what is true of every row, where there are no columns for it
+    spans: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)  # the one query; the first and last times
 
     @property
     def are_passages(self) -> bool:
         return {"text", "heading", "page"} <= set(self.columns) and "status" not in self.columns
 
-    def shared(self, column: str) -> Any:
-        """The one value that a column has in the rows on view, if it has only one."""
-        values = [row.get(column) for row in self.rows]
-        return values[0] if values and all(str(value) == str(values[0]) for value in values) else None
-
     def captioned(self) -> dict[str, str]:
-        """Columns that say one thing, which a caption then says once, or a span of time."""
+        """Columns that a caption says once, for the whole frame."""
         said = {}
-        if (query := self.shared("query")) is not None:
-            said["query"] = f"“{one_line(query, 400)}”"
-        for column in ("retrieved_at", "checked_at"):
-            times = sorted({plain(row[column]) for row in self.rows if row.get(column) is not None})
-            if times:
-                span = times[0] if len(times) == 1 else f"{times[0]} to {times[-1]}"
-                said[column] = f"{column.removesuffix('_at')} {one_line(span, 80)}"
+        for column, (first, last) in self.spans.items():
+            span = " to ".join(dict.fromkeys((plain(first), plain(last))))
+            said[column] = f"“{one_line(span, 400)}”" if column == "query" else f"{column.removesuffix('_at')} {span}"
         return said
 
     def listed_notes(self) -> list[str]:

@@ -1,21 +1,24 @@
 """A frame as an HTML table. It works from whichever columns are there, so any slice or merge still displays."""
 
+from collections.abc import Sequence
+
 from kin_notebook.core.extract.markdown_text import plain_text
-from kin_notebook.core.net.urls import is_plain_web_url
+from kin_notebook.core.net.urls import is_plain_web_url, page_key, tidy
 from kin_notebook.display import html
 from kin_notebook.display.diff import diff_html
 from kin_notebook.display.rows import Row, Rows, counts_html, plain
-from kin_notebook.display.text import counted
+from kin_notebook.display.text import clean, counted
 
 HTML_BUDGET = 150_000
 
 _MAX_COLUMNS = 14
-_STATUSES = ("status", "quote_status", "change")
+_STATUSES = ("status", "change")
 _DIFFS = ("diff", "quote_diff")
 # Shown inside another column's cell, where that column is there too.
 _FOLDED_INTO = {
-    "url": ("title", "site", "snippet", "final_url", "title_input"),
-    "status": ("error", "reason"),
+    "url": ("title", "site", "snippet", "final_url", "title_input", "found_in"),
+    "status": ("error", "reason", "archive_url", "archive_status"),
+    "quote_status": ("quote", "quote_reason", "closest_passage", "quote_diff"),
     "change": ("reason",),
 }
 _LEFT_OUT = ("sha256", "kind", "snippet_input", "published_input", "retrieved_at_input", "position")
@@ -32,7 +35,7 @@ def table_html(rows: Rows) -> str:
         if (room := room - len(line)) < 0:
             break
         lines.append(f'<tr style="background:none">{line}</tr>')
-    names = ["", *("page" if name == "url" and "title" in rows.columns else name for name in columns)]
+    names = ["", *(_heading(name, rows) for name in columns)]
     head = "".join(f'<th style="{_CELL};white-space:nowrap">{html.text(name, 40)}</th>' for name in names)
     style = "border-collapse:collapse;table-layout:auto;margin:4px 0;font-size:1em"
     body = "".join(lines)
@@ -44,6 +47,20 @@ def table_html(rows: Rows) -> str:
         f'<div style="max-height:640px;overflow:auto">{table}</div>' if rows.total else "",
         html.quiet(footer, "div") if footer else "",
     )
+
+
+def pandas_table_html(escaped_table: str, caption: str | None, notes: Sequence[str]) -> str:
+    """For a frame that is not a list of sources. pandas has escaped it; its style sheet is dropped."""
+    table = clean(escaped_table[escaped_table.index("<table") : escaped_table.rindex("</div>")])
+    head = f"<div>{html.untrusted_badge()} {html.quiet(html.text(caption or '', 200))}</div>"
+    remarks = (html.quiet(html.text(note, 400), "div") for note in notes[:6])
+    return html.output(head, f'<div style="overflow:auto">{table}</div>', *remarks)
+
+
+def _heading(column: str, rows: Rows) -> str:
+    if column == "url" and "title" in rows.columns:
+        return "page"
+    return "quote" if column == "quote_status" and "quote" in rows.columns else column
 
 
 def caption_html(rows: Rows, extent: str, badges: str = "") -> str:
@@ -61,19 +78,19 @@ def _choose_columns(rows: Rows, captioned: dict[str, str]) -> tuple[list[str], l
     minor = set(_LEFT_OUT) if len(rows.columns) > 6 else set()
     wanted = [name for name in columns if name not in minor and any(row.get(name) is not None for row in rows.rows)]
     shown = wanted[:_MAX_COLUMNS]
-    return shown, [name for name in columns if name not in shown]
+    return shown, [name for name in columns if name not in shown and name != "position"]
 
 
 def _cell(column: str, row: Row) -> str:
     value = row.get(column)
     if column == "url":
         return _source_cell(row)
+    if column == "quote_status":
+        return _quote_cell(row)
     if value is None:
         return ""
     if column in _STATUSES:
-        why = None if column == "quote_status" else row.get("error") or row.get("reason")
-        badge = html.status_badge("incomplete" if str(why).startswith("incomplete") else plain(value))
-        return badge + (html.quiet(html.text(why, 260), "div") if why else "")
+        return _status_cell(plain(value), row)
     if column == "provider":
         return html.provider_badge(plain(value))
     if column in _DIFFS:
@@ -85,22 +102,39 @@ def _cell(column: str, row: Row) -> str:
             f'<span style="white-space:nowrap">{html.text(plain(value)[: 10 if column == "published" else 40])}</span>'
         )
     if is_plain_web_url(value):
-        return html.link(value, "snapshot" if column == "archive_url" else None, 60)
+        return html.link(value, limit=60)
     if column == "text" and row.get("kind") == "markdown":
         value = plain_text(plain(value)[:2000])
     return f"<bdi>{html.text(plain(value), 160 if column == 'text' else 240)}</bdi>"
 
 
+def _status_cell(status: str, row: Row) -> str:
+    why = row.get("error") or row.get("reason")
+    badge = html.status_badge("incomplete" if str(why).startswith("incomplete") else status)
+    archived = row.get("archive_status") or (row.get("archive_url") and "archived")
+    archive = archived and html.link(row.get("archive_url"), f"Wayback: {archived}".replace("_", " "))
+    lines = (html.quiet(line, "div") for line in (why and html.text(why, 260), archive) if line)
+    return f'<div style="min-width:{140 if why else 0}px">{badge}{"".join(lines)}</div>'
+
+
+def _quote_cell(row: Row) -> str:
+    badge = html.status_badge(row["quote_status"]) if row.get("quote_status") else ""
+    quote = f" <bdi>“{html.text(row['quote'], 400)}”</bdi>" if row.get("quote") else ""
+    why = html.quiet(html.text(row["quote_reason"], 260), "div") if row.get("quote_reason") else ""
+    closest = (
+        html.quiet(f"Closest: {html.text(row['closest_passage'], 400)}", "div") if row.get("closest_passage") else ""
+    )
+    difference = diff_html(plain(row["quote_diff"])) if row.get("quote_diff") else closest
+    return f'<div style="min-width:280px">{badge}{quote}{why}{difference}</div>'
+
+
 def _source_cell(row: Row) -> str:
-    url, title = plain(row.get("url")), row.get("title") or row.get("title_input")
-    reached = row.get("final_url")
-    moved = (
-        f" → {html.link(reached, limit=70)}" if reached and str(reached) not in url and url not in str(reached) else ""
-    )
-    snippet = (
-        f'<div dir="auto">{html.text(row["snippet"], 320)}</div>' if row.get("snippet") and "text" not in row else ""
-    )
+    url, title, reached = plain(row.get("url")), row.get("title") or row.get("title_input"), plain(row.get("final_url"))
+    moved = f" → {html.link(reached, limit=70)}" if reached and page_key(reached) != page_key(tidy(url)) else ""
+    below = html.quiet(html.text(row["found_in"], 80), "div") if row.get("found_in") else ""
+    if row.get("snippet") and "text" not in row:
+        below += f'<div dir="auto">{html.text(row["snippet"], 320)}</div>'
     if not title:
-        return html.link(url, limit=80) + moved + snippet
+        return html.link(url, limit=80) + moved + below
     address = html.quiet(html.text(url.partition("://")[2] or url, 70) + moved, "div")
-    return f'<div style="font-weight:600;min-width:240px">{html.link(url, title, 130)}</div>{address}{snippet}'
+    return f'<div style="font-weight:600;min-width:240px">{html.link(url, title, 130)}</div>{address}{below}'

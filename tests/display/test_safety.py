@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from kin_notebook import extract
 from kin_notebook.api.frames import make_frame
-from kin_notebook.display.markdown import render_markdown
+from kin_notebook.display.markdown import render_content, render_markdown
 from kin_notebook.display.places import passage_link
 from kin_notebook.display.text import clean, untrusted
 
@@ -77,6 +77,13 @@ def assert_visible(text):
 @given(hostile_text)
 def test_markdown_is_inert(text):
     assert_inert(render_markdown(text))
+
+
+@pytest.mark.parametrize(
+    "text", [">" * 5000, "|a" * 2000 + "|\n" + "|-" * 2000 + "|\n" + "x\n" * 2000], ids=["deep", "wide"]
+)
+def test_markdown_that_would_swell_is_shown_as_written(text):
+    assert len(render_content(text, "markdown")) < 5 * len(text)
 
 
 @seeded
