@@ -59,7 +59,7 @@ def test_a_pdf_of_no_declared_kind_has_page_numbers(site):
     body = make_pdf(
         ["The first page is about timber. It has no more to say.", "The second page is about grain prices."]
     )
-    page = web_fetch(site.add("/", Response(body, type="application/octet-stream")), focus="grain prices", max_chars=45)
+    page = web_fetch(site.add("/", Response(body, type="application/octet-stream")), focus="grain prices")
     assert (page.kind, page.content_type) == ("pdf", "application/octet-stream")
     assert page.passages["page"].tolist() == [2]
     assert "#page=2" in page._repr_html_()

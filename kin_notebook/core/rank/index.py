@@ -36,6 +36,7 @@ class Index:
     paragraphs: NDArray[np.int32]
     headings: NDArray[np.int32]
     tables: NDArray[np.int32]
+    pages: NDArray[np.int32]  # the first sentence after each break
     blocks: tuple[Codes, ...]
     byte_count: int  # with the text, which the cache keeps alive
 
@@ -53,7 +54,8 @@ def build_index(source: Source) -> Index:
     )
     byte_count = _ENTRY_OVERHEAD + sys.getsizeof(text) + sum(part.nbytes for part in arrays)
     byte_count += sum(block.nbytes for block in blocks)
-    return Index(starts, ends, paragraphs, headings, tables, blocks, byte_count)
+    pages = starts.searchsorted(source.breaks).astype(np.int32)
+    return Index(starts, ends, paragraphs, headings, tables, pages, blocks, byte_count)
 
 
 class IndexCache:

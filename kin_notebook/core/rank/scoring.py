@@ -52,8 +52,11 @@ def score_sentences(indexes: Sequence[Index], terms: Terms) -> Scores:
 
     sure = matches.sure
     near = (np.bincount(paragraph_of, sure) > 0)[paragraph_of] | (sure[heading_of] & has_heading)
-    near[1:] |= sure[:-1] & same_source
-    near[:-1] |= sure[1:] & same_source
+    # Across a heading or a page break, a mere neighbour would be a passage of its own that says nothing to the point.
+    opens = np.bincount(np.append(headings, _numbered([index.pages for index in indexes], firsts)), minlength=total)
+    joined = same_source & (opens[1:total] == 0)
+    near[1:] |= sure[:-1] & joined
+    near[:-1] |= sure[1:] & joined
     scores[~near] = 0
     return scores.round(4)
 
