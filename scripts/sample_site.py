@@ -115,7 +115,7 @@ def first_edition():
         "agency.example/": page(
             "Examplia Energy Agency",
             "Examplia Energy Agency",
-            "The agency advises the government on heating, and publishes what it learns in reports that anyone may read.",
+            "The agency advises the government on heating, and publishes what it learns for anyone to read.",
             links(("/reports/", "Reports"), ("/drafts/", "Drafts")),
         ),
         "agency.example/robots.txt": Response("User-agent: *\nDisallow: /drafts/\n", type="text/plain"),
