@@ -1,7 +1,9 @@
 """One private event loop on a daemon thread, since a kernel's own loop is busy running the cell."""
 
 import asyncio
+import atexit
 import os
+import sys
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
@@ -36,4 +38,10 @@ def start(work: Coroutine[Any, Any, Result]) -> Future[Result]:
         if (loop := _loops.get(os.getpid())) is None:
             loop = _loops[os.getpid()] = asyncio.new_event_loop()
             threading.Thread(target=loop.run_forever, name="kin-notebook", daemon=True).start()
+            atexit.register(_close_connections)
     return asyncio.run_coroutine_threadsafe(work, loop)
+
+
+def _close_connections() -> None:
+    if transport := sys.modules.get("kin_notebook.core.net.transport"):
+        wait([start(transport.close_connections())], _TICK_SECONDS)

@@ -64,7 +64,7 @@ def _spelt(name: str, default: object) -> str:
     return f"--{'no-' if default is True else ''}{name.replace('_', '-')}"
 
 
-@context_matcher(priority=100)
+@context_matcher(priority=100)  # type: ignore[untyped-decorator]
 def _complete_option(context: Any) -> Any:
     before = context.text_until_cursor
     magic = next((name for name in MAGICS if f"%{name} " in before), None)

@@ -29,7 +29,8 @@ async def parse(
     risky = len(payload.body) > _THREAD_BYTES or format_of(payload) in ("pdf", "xlsx")
     try:
         if (risky or on_every_core) and _may_start_processes():
-            return await _Job(reader, (payload, *arguments), seconds).run()
+            result: Result = await _Job(reader, (payload, *arguments), seconds).run()
+            return result
         return await asyncio.to_thread(reader, payload, *arguments)
     except TimeoutError:
         raise ParserError(f"the parser was stopped after {seconds:g} s; the timeout setting governs that") from None

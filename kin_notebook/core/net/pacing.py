@@ -1,25 +1,30 @@
 """Waiting as long as a service asks."""
 
 import asyncio
+import math
 import time
 from email.utils import mktime_tz, parsedate_tz
 
 
 class Pacer:
-    """Lets callers through at most once in each interval, and not during a pause."""
+    """Lets callers through in the order they came, at most once in each interval, and not during a pause.
+
+    No turn is booked ahead, so a caller that is cancelled leaves no gap, and a new interval counts at once.
+    """
 
     def __init__(self, interval: float = 0.0) -> None:
         self.interval = interval
-        self._next = 0.0
+        self._last = self._paused_until = -math.inf
+        self._lines: dict[asyncio.AbstractEventLoop, asyncio.Lock] = {}
 
     async def wait(self) -> None:
-        # No turn is booked ahead, so callers that are cancelled leave no gap behind them.
-        while (delay := self._next - time.monotonic()) > 0:
-            await asyncio.sleep(delay)
-        self._next = time.monotonic() + self.interval
+        async with self._lines.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            while (delay := max(self._paused_until, self._last + self.interval) - time.monotonic()) > 0:
+                await asyncio.sleep(delay)
+            self._last = time.monotonic()
 
     def pause(self, seconds: float) -> None:
-        self._next = max(self._next, time.monotonic() + seconds)
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
 
 def retry_after(header: str | None) -> float | None:

@@ -104,6 +104,7 @@ async def close_connections() -> None:
     """For a loop that is about to end."""
     if entry := _transports.pop(asyncio.get_running_loop(), None):
         await entry[1].retire()
+        await asyncio.sleep(0)  # sockets close on the loop's next turn
 
 
 def tls_context() -> ssl.SSLContext:

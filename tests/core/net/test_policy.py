@@ -20,9 +20,10 @@ REFUSED = """
     [::] [::1] [::ffff:10.0.0.1] [::ffff:a9fe:a9fe] [::10.0.0.1] [::ffff:0:a00:1] [64:ff9b::a00:1] [64:ff9b:1::101:101]
     [100::2] [2001::1] [2001:1ff::1] [2001:db8::2] [2002:101:101::1] [2a00:1::5efe:c0a8:1] [2a00:1::200:5efe:a00:1]
     [3fff:1::1] [4000::2] [fc00::2] [fd00:ec2::254] [fe80::2] [fec0::2] [ff02::2] [fe80::1%25lo] [2a00:1::1%252]
-    2130706433 0x7f000001 0177.0.0.1 127.1 0 011.1.1.1 16843009 1.2.3.4.5 127.0.0.1. 127。0。0。1 １２７.０.０.１ %31%30.0.0.1
-    localhost LocalHost. a.localhost nas.local wiki.internal box.home.arpa intranet
-    me:pw@example.com example.com@10.0.0.1 @example.com 10.0.0.1\\@example.com a.com\\.b.com example.com:65536 example.com:0
+    2130706433 0x7f000001 0177.0.0.1 127.1 0 011.1.1.1 16843009 1.2.3.4.5 127.0.0.1. 127。0。0。1 １２７.０.０.１
+    %31%30.0.0.1 localhost LocalHost. a.localhost nas.local wiki.internal box.home.arpa intranet
+    me:pw@example.com example.com@10.0.0.1 @example.com 10.0.0.1\\@example.com a.com\\.b.com
+    example.com:65536 example.com:0
 """.split()  # noqa: SIM905
 ALLOWED = """
     9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 168.63.129.17 172.15.255.255 172.32.0.0 192.0.1.1 198.17.255.255

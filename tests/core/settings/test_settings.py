@@ -31,8 +31,8 @@ def test_precedence(home, host_file):
 
 
 def test_a_project_may_set_only_harmless_things():
-    hostile = 'brave_api_key = "s3cret"\nallowed_ranges = ["0.0.0.0/0"]\nsearxng_url = "http://x"\ntimeout = 5\n[bounds]\nmax_pages = 1'
-    write(Path(".kin/notebook.toml"), hostile)
+    hostile = 'brave_api_key = "s3cret"\nallowed_ranges = ["0.0.0.0/0"]\nsearxng_url = "http://x"'
+    write(Path(".kin/notebook.toml"), hostile + "\ntimeout = 5\n[bounds]\nmax_pages = 1")
     found, _ = load_settings(), load_settings()
     assert (found.timeout, found.allowed_ranges, found.provider_options) == (5, (), {})
     [note] = notes.drain()

@@ -2,7 +2,7 @@
 
 import zlib
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 _MAX_BYTES = 52_428_800  # the protocol's own limit, once unpacked
@@ -20,16 +20,16 @@ def read_sitemap(body: bytes) -> Sitemap | None:
             body = zlib.decompressobj(31).decompress(body, _MAX_BYTES)
         except zlib.error:
             return None
-    parser = ElementTree.XMLPullParser(["start", "end"])
+    parser: Any = ElementTree.XMLPullParser(["start", "end"])
     parser.feed(body.lstrip())
     path: list[str] = []
     root, urls = None, []
     with suppress(ElementTree.ParseError):
-        for event, element in parser.read_events():  # type: ignore[misc]
-            name = element.tag.rpartition("}")[2]  # type: ignore[union-attr]
+        for event, element in parser.read_events():
+            name = element.tag.rpartition("}")[2]
             if event == "start":
                 root = root or name
                 path.append(name)
             elif path.pop() == "loc" and len(path) == 2:  # deeper ones are a page's images
-                urls.append((element.text or "").strip())  # type: ignore[union-attr]
+                urls.append((element.text or "").strip())
     return Sitemap(root == "sitemapindex", urls) if root in ("urlset", "sitemapindex") else None

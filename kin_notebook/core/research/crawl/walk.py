@@ -55,7 +55,8 @@ class Walk:
 
     async def run(self) -> bool:
         """Whether the result will last, with nothing in it that a second try might mend."""
-        waiting, under_way = [_Stop(self._plan.url, 0, None)], []
+        waiting = [_Stop(self._plan.url, 0, None)]
+        under_way: list[_Stop] = []
         try:
             async with asyncio.timeout(self._runtime.settings.crawl_timeout):
                 while waiting and not self._report.ended_by:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from kin_notebook.core import clock
 from kin_notebook.core.errors import ConfigError, UsageError
+from kin_notebook.core.net.pacing import Pacer
 from kin_notebook.core.net.service import ServiceError, ServiceReply, retry_when_busy
 from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.search.answers import SHAPE_ERRORS, ContextAnswer, SearchAnswer, read_context, read_search
@@ -17,7 +18,7 @@ from kin_notebook.core.search.hosted.login_record import Login
 from kin_notebook.core.search.hosted.protocol import OPERATION_PATHS, read_providers
 from kin_notebook.core.search.hosted.refresh import refresh
 from kin_notebook.core.search.rules import check_storable
-from kin_notebook.core.search.turns import Turns, turns_at
+from kin_notebook.core.search.turns import turns_at
 from kin_notebook.core.store.outcome import Json
 
 Part = TypeVar("Part")
@@ -80,7 +81,7 @@ async def _post(login: Login, arguments: Arguments, runtime: Runtime) -> Json:
     return dict(reply.json(), retrieved_at=clock.now())
 
 
-def _retry(pacer: Turns, reply: ServiceReply, backoff: float) -> float | None:
+def _retry(pacer: Pacer, reply: ServiceReply, backoff: float) -> float | None:
     """The gateway has retried its providers already, and a spent quota stays spent."""
     code = error_code(reply)
     if code == "rate_limited" and isinstance(interval := reply.json().get("interval"), int | float):

@@ -1,5 +1,7 @@
 """Search with no service: the pages of the recording in use."""
 
+import re
+
 from kin_notebook.core.errors import ConfigError
 from kin_notebook.core.extract.document import Document
 from kin_notebook.core.extract.markdown_text import plain_text
@@ -8,6 +10,7 @@ from kin_notebook.core.search.session import Session
 
 _SNIPPET_CHARS = 280
 _RANKED_CHARS = 60_000  # of each hit, for its snippet
+_HEADING_OR_ROW = re.compile(r"^[#|].*", re.M)
 
 
 def search(query: str, count: int, offset: int, session: Session) -> Results:
@@ -27,6 +30,8 @@ def _snippet(document: Document, query: str) -> str:
     from kin_notebook.core.rank.passages import Source, select_passages
 
     text, is_markdown = document.text[:_RANKED_CHARS], document.kind == "markdown"
+    if is_markdown:
+        text = _HEADING_OR_ROW.sub("", text).strip() or text  # a snippet reads best as prose
     found = select_passages([Source(text, document.page_starts, is_markdown)], query, _SNIPPET_CHARS)
     pieces = [text[each.start : each.end] for each in found] or [text[:_SNIPPET_CHARS]]
     return " … ".join(map(plain_text, pieces) if is_markdown else pieces)
