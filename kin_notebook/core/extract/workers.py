@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import cache
+from importlib import import_module
 from typing import Any, TypeVar
 
 from kin_notebook.core.extract.document import Payload
@@ -17,6 +18,9 @@ _THREAD_BYTES = 2_000_000  # a thread can't be stopped, so it gets only what end
 _MAX_WORKERS = 16
 _IDLE_SECONDS = 300
 _ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+_HTML_READER, _PDF_READER = "kin_notebook.core.extract.html.reader", "kin_notebook.core.extract.pdf.reader"
+
+_warmed: set[bool] = set()
 
 
 class ParserError(Exception):
@@ -38,6 +42,26 @@ async def parse(
         raise ParserError("the parser crashed on this file") from None
     except Exception as error:
         raise ParserError(f"the parser failed on this file ({type(error).__name__})") from error
+
+
+def warm_up(url: str) -> None:
+    """Loads the parser that this URL will likely need while the request is on its way. Only the first time."""
+    is_pdf = url.partition("?")[0].lower().endswith(".pdf")
+    if is_pdf not in _warmed:
+        _warmed.add(is_pdf)
+        if not is_pdf:
+            asyncio.get_running_loop().run_in_executor(None, import_module, _HTML_READER)
+        elif _may_start_processes():
+            _dispatchers().submit(_start_worker)
+
+
+def _start_worker() -> None:
+    worker, _ = _submit(_load, (_PDF_READER,))
+    _idle_workers.append(worker)  # at once: the first job waits its turn there, and starts no second process
+
+
+def _load(module: str) -> None:
+    import_module(module)
 
 
 class _Job:

@@ -10,7 +10,7 @@ from kin_notebook.core import clock
 from kin_notebook.core.extract.document import DEFAULT_ENGINE, Document, Engine, Payload
 from kin_notebook.core.extract.formats import format_of
 from kin_notebook.core.extract.reader import read_document
-from kin_notebook.core.extract.workers import ParserError, parse
+from kin_notebook.core.extract.workers import ParserError, parse, warm_up
 from kin_notebook.core.net.failure import FetchError
 from kin_notebook.core.net.politeness import Manners
 from kin_notebook.core.net.urls import redact, tidy, without_fragment
@@ -81,6 +81,8 @@ async def fetch_live(
     """Asks the web now, and neither reads nor writes the recording."""
     from kin_notebook.core.net.download import download  # a replay is spared the HTTP library
 
+    if not on_every_core:
+        warm_up(url)
     try:
         reply = await download(url, settings, manners=manners, check_hop=check_hop)
     except FetchError as failure:
