@@ -2,7 +2,8 @@
 
     python benchmarks/batch.py URLS.txt
 
-Run it against a test web of your own. Each run is a new process, timed with its imports and its workers' start.
+Run it against a test web of your own. Each run is a new process. The time of the call includes starting the
+workers; that of the process includes imports and exit too.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 
@@ -42,8 +44,6 @@ async def download_all(urls, then):
 
 
 def peer(urls):
-    import trafilatura  # noqa: F401 (once, before the fork)
-
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("fork")) as pool:
         texts = asyncio.run(download_all(urls, lambda *job: asyncio.wrap_future(pool.submit(to_markdown, *job))))
     return sum(isinstance(text, str) for text in texts)
@@ -54,6 +54,11 @@ def downloading_alone(urls):
 
 
 TOOLS = {tool.__name__: tool for tool in (downloading_alone, peer, ours)}
+IMPORTS = {
+    "downloading_alone": ["aiohttp"],
+    "peer": ["aiohttp", "trafilatura"],
+    "ours": ["kin_notebook.api.batch", "httpx2", "httpcore2"],
+}
 
 
 def main():
@@ -66,17 +71,27 @@ def main():
     listed = arguments.urls.read_text().splitlines()
     urls = [listed[at * len(listed) // arguments.count] for at in range(arguments.count)]
     if arguments.only:
-        print(TOOLS[arguments.only](urls))
+        for module in IMPORTS[arguments.only]:
+            import_module(module)
+        began = time.perf_counter()
+        print(TOOLS[arguments.only](urls), time.perf_counter() - began)
         return
     downloading_alone(urls)  # warms the server
-    seconds = {name: [] for name in TOOLS}
+    calls, processes = {name: [] for name in TOOLS}, {name: [] for name in TOOLS}
     for _ in range(arguments.rounds):
         for name in TOOLS:
             began = time.perf_counter()
-            done = subprocess.check_output([sys.executable, *sys.argv, "--only", name], text=True).strip()
-            seconds[name].append(time.perf_counter() - began)
-            print(f"{name:18} {seconds[name][-1]:6.2f} s  {done} of {len(urls)}", flush=True)
-    print(f"{statistics.median(seconds['peer']) / statistics.median(seconds['ours']):.2f} times the peer's speed")
+            done, seconds = subprocess.check_output([sys.executable, *sys.argv, "--only", name], text=True).split()
+            processes[name].append(time.perf_counter() - began)
+            calls[name].append(float(seconds))
+            print(
+                f"{name:18} call {calls[name][-1]:5.2f} s, process {processes[name][-1]:5.2f} s, {done} read",
+                flush=True,
+            )
+    for what, seconds in (("call", calls), ("process", processes)):
+        print(
+            f"{what}: {statistics.median(seconds['peer']) / statistics.median(seconds['ours']):.2f} times the peer's speed"
+        )
 
 
 if __name__ == "__main__":

@@ -7,17 +7,24 @@ Run it against a test web of your own. Our time includes loading the extension a
 
 import argparse
 import statistics
+import time
+from collections import defaultdict
 from pathlib import Path
 
 from kernels import fresh_kernel
 
 PEER = """import trafilatura
-trafilatura.extract(trafilatura.fetch_url({url!r}), {url!r}, output_format="markdown", include_links=True)"""
+page = trafilatura.fetch_url({url!r})
+trafilatura.extract(page, {url!r}, output_format="markdown", include_links=True, with_metadata={metadata})"""
 
 
-def first(*cells):
+def first(*cells, pause=0):
     with fresh_kernel() as seconds_for:
-        return [seconds_for(cell) * 1000 for cell in cells]
+        milliseconds = []
+        for cell in cells:
+            time.sleep(pause if milliseconds else 0)
+            milliseconds.append(seconds_for(cell) * 1000)
+        return milliseconds
 
 
 def main():
@@ -26,20 +33,20 @@ def main():
     parser.add_argument("--count", type=int, default=15)
     arguments = parser.parse_args()
     listed = arguments.urls.read_text().splitlines()
-    loads, imports, ours, theirs = [], [], [], []
+    times = defaultdict(list)
     for url in listed[7 :: len(listed) // arguments.count][: arguments.count]:
-        first(PEER.format(url=url))  # warms the server
+        first(PEER.format(url=url, metadata=False))  # warms the server
         load, fetch = first("%load_ext kin_notebook", f"%web_fetch {url}")
-        loads.append(load)
-        ours.append(load + fetch)
-        imports += first("import pandas")
-        theirs += first(PEER.format(url=url))
-    for name, peer, mine, other in (
-        ("%load_ext", "import pandas", loads, imports),
-        ("first fetch", "trafilatura", ours, theirs),
-    ):
-        mine, other = statistics.median(mine), statistics.median(other)
-        print(f"{name}: {mine:.0f} ms; {peer}: {other:.0f} ms; ratio {mine / other:.2f}")
+        times["%load_ext"].append(load)
+        times["import pandas"] += first("import pandas")
+        times["%load_ext and a first %web_fetch"].append(load + fetch)
+        times["the same, with a pause to type"].append(
+            sum(first("%load_ext kin_notebook", f"%web_fetch {url}", pause=2))
+        )
+        times["trafilatura, with title and date"] += first(PEER.format(url=url, metadata=True))
+        times["trafilatura, text alone"] += first(PEER.format(url=url, metadata=False))
+    for name, taken in times.items():
+        print(f"{name:35} {statistics.median(taken):5.0f} ms")
 
 
 if __name__ == "__main__":

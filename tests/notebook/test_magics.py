@@ -53,8 +53,9 @@ def web():
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory, web):
     kernel = Kernel(tmp_path_factory.mktemp("kernel"))
-    assert kernel.run("%load_ext kin_notebook") == []
-    kernel.light = kernel.text("import sys; print({'pandas', 'numpy', 'httpx2'} & set(sys.modules))")
+    kernel.light = kernel.text(
+        "%load_ext kin_notebook\nimport sys; print({'pandas', 'numpy', 'httpx2'} & set(sys.modules))"
+    )
     kernel.run(
         f"%web_config allowed_ranges=127.0.0.1/32 search_provider=searxng searxng_url={web.url('', '127.0.0.1')}"
     )

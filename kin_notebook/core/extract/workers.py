@@ -6,18 +6,23 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import cache
-from importlib import import_module
 from typing import Any, TypeVar
 
 from kin_notebook.core.extract.document import Payload
 from kin_notebook.core.extract.formats import format_of
+from kin_notebook.core.imports import import_quickly
 
 Result = TypeVar("Result")
 
 _THREAD_BYTES = 2_000_000  # a thread can't be stopped, so it gets only what ends quickly
 _MAX_WORKERS = 16
 _IDLE_SECONDS = 300
-_ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+_WORKER_ENVIRONMENT = {
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # glibc would hand each page's memory back to the system, only to ask for it again.
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+}
 _HTML_READER, _PDF_READER = "kin_notebook.core.extract.html.reader", "kin_notebook.core.extract.pdf.reader"
 
 _warmed: set[bool] = set()
@@ -50,18 +55,14 @@ def warm_up(url: str) -> None:
     if is_pdf not in _warmed:
         _warmed.add(is_pdf)
         if not is_pdf:
-            asyncio.get_running_loop().run_in_executor(None, import_module, _HTML_READER)
+            asyncio.get_running_loop().run_in_executor(None, import_quickly, _HTML_READER)
         elif _may_start_processes():
             _dispatchers().submit(_start_worker)
 
 
 def _start_worker() -> None:
-    worker, _ = _submit(_load, (_PDF_READER,))
+    worker, _ = _submit(import_quickly, (_PDF_READER,))
     _idle_workers.append(worker)  # at once: the first job waits its turn there, and starts no second process
-
-
-def _load(module: str) -> None:
-    import_module(module)
 
 
 class _Job:
@@ -107,7 +108,7 @@ def _submit(reader: Callable[..., Any], arguments: tuple[object, ...]) -> tuple[
         try:
             worker = _idle_workers.pop()
         except IndexError:
-            worker = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_ONE_THREAD_EACH)
+            worker = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, env=_WORKER_ENVIRONMENT)
             return worker, worker.submit(reader, *arguments)
         try:
             return worker, worker.submit(reader, *arguments)

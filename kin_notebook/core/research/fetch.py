@@ -11,6 +11,7 @@ from kin_notebook.core.extract.document import DEFAULT_ENGINE, Document, Engine,
 from kin_notebook.core.extract.formats import format_of
 from kin_notebook.core.extract.reader import read_document
 from kin_notebook.core.extract.workers import ParserError, parse, warm_up
+from kin_notebook.core.imports import import_quickly
 from kin_notebook.core.net.failure import FetchError
 from kin_notebook.core.net.politeness import Manners
 from kin_notebook.core.net.urls import redact, tidy, without_fragment
@@ -79,7 +80,8 @@ async def fetch_live(
     on_every_core: bool = False,
 ) -> Capture:
     """Asks the web now, and neither reads nor writes the recording."""
-    from kin_notebook.core.net.download import download  # a replay is spared the HTTP library
+    import_quickly("kin_notebook.core.net.download")  # only now, so that a replay is spared the HTTP library
+    from kin_notebook.core.net.download import download
 
     if not on_every_core:
         warm_up(url)
