@@ -89,9 +89,8 @@ def main():
                 flush=True,
             )
     for what, seconds in (("call", calls), ("process", processes)):
-        print(
-            f"{what}: {statistics.median(seconds['peer']) / statistics.median(seconds['ours']):.2f} times the peer's speed"
-        )
+        ratio = statistics.median(seconds["peer"]) / statistics.median(seconds["ours"])
+        print(f"{what}: {ratio:.2f} times the peer's speed")
 
 
 if __name__ == "__main__":
