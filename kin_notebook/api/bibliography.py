@@ -9,8 +9,8 @@ import pandas as pd
 from kin_notebook.api.citation_sources import access_day, day_of, items_of, link_of, rows_with_urls
 from kin_notebook.api.inputs import url_text
 from kin_notebook.api.mode import current_runtime
-from kin_notebook.api.page import DEFAULT_MAX_CHARS, Page
-from kin_notebook.api.row_pages import capture_of_row
+from kin_notebook.api.page import Page
+from kin_notebook.api.row_pages import capture_behind_passage, capture_of_row
 from kin_notebook.core.errors import PageError, UsageError
 from kin_notebook.core.net.urls import is_plain_web_url, page_key, redact
 from kin_notebook.core.runtime import Runtime
@@ -56,10 +56,16 @@ def _references(item: object, runtime: Runtime) -> Iterator[Reference]:
         row = {name: getattr(item, name) for name in ("url", "status", "title", "published", "retrieved_at")}
         yield _reference(row | {"author": _author_of(item)})
     elif isinstance(item, pd.DataFrame):
+        described: set[object] = set()  # a source may have many passages
         for cells in rows_with_urls(item):
-            capture = capture_of_row(cells, runtime) if cells.get("sha256") and not cells.get("author") else None
-            page = Page(capture, runtime.settings, None, DEFAULT_MAX_CHARS) if capture else None
-            yield _reference({**cells, "author": _author_of(page)} if page else cells)
+            capture = None
+            if not cells.get("author") and cells["url"] not in described:
+                capture = capture_of_row(cells, runtime) if cells.get("sha256") else capture_behind_passage(cells)
+            if capture:
+                described.add(cells["url"])
+                page = Page(capture, runtime.settings, None, len(capture.document.text))
+                cells = {"published": page.published, **cells, "author": _author_of(page)}
+            yield _reference(cells)
     else:
         raise UsageError(f"bibliography takes pages or a frame, not a {type(item).__name__}. Fetch a URL first.")
 

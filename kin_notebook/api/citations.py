@@ -1,8 +1,7 @@
 """Checking that a report's sources still answer, and still say what was quoted."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from kin_notebook.core.net.urls import redact
 from kin_notebook.core.research.citations.check import CitationCheck
 from kin_notebook.core.research.citations.citation import Citation
 from kin_notebook.core.research.citations.prose import as_link
-from kin_notebook.display.rows import counts_text
 
 Source = str | os.PathLike[str] | Page | pd.DataFrame
 
@@ -53,25 +51,17 @@ def cite_check(source: Source | Iterable[Any], *, quotes: bool = False, archive:
 
     def frame() -> pd.DataFrame:
         rows = [row | _cited(citation) for citation, row in zip(citations, check.rows(), strict=True)]
-        return make_frame(_COLUMNS + _QUOTE_COLUMNS * quotes, rows, [*_failed_quotes_note(rows), *notes])
+        return make_frame(_COLUMNS + _QUOTE_COLUMNS * quotes, rows, notes)
 
     run_with_progress(check.run(runtime), noun="links", progress=check.progress, so_far=frame)
     result = frame()
     show_counts(result, "citation")
-    if quotes:
-        show_counts(result["quote_status"].dropna().to_frame("status"), "quote")
     return result
 
 
 def _cited(citation: Citation) -> dict[str, str | None]:
     quote = citation.quote.text if citation.quote else None
     return {"url": redact(citation.url), "found_in": citation.found_in, "quote": quote}
-
-
-def _failed_quotes_note(rows: Sequence[dict[str, str | None]]) -> list[str]:
-    """The count by status is of links, and a long frame shows only its first rows."""
-    counts = Counter(status for row in rows if (status := row.get("quote_status")))
-    return [f"Quotes: {counts_text(dict(counts.most_common()))}."] if set(counts) - {"found"} else []
 
 
 def file_or_link(word: str) -> str | Path:

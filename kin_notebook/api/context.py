@@ -12,7 +12,7 @@ from kin_notebook.api.inputs import as_url_frame, url_text
 from kin_notebook.api.loop import run
 from kin_notebook.api.mode import current_runtime
 from kin_notebook.api.page import Page, capture_of
-from kin_notebook.api.row_pages import capture_of_row, rebuilt_from_row
+from kin_notebook.api.row_pages import capture_of_row, rebuilt_from_row, remember
 from kin_notebook.core.checks import check_int, check_query
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.research.context import ranked_rows, require_a_readable_source, snippet_rows
@@ -139,4 +139,5 @@ def _fetch(urls: list[str], runtime: Runtime) -> list[Capture]:
     batch = Batch(urls)
     if urls:
         batch.run(runtime, lambda: captures_frame(batch.captures()))
-    return batch.captures()
+    remember(captures := batch.captures())
+    return captures

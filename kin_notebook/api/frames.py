@@ -10,13 +10,14 @@ from kin_notebook.api.provenance import MAX_SOURCES, SOURCE_COLUMNS, sources_met
 from kin_notebook.display import html
 from kin_notebook.display.listing import rows_text
 from kin_notebook.display.passages import passages_html
-from kin_notebook.display.rows import Row, Rows, counts_html, counts_text
+from kin_notebook.display.rows import Count, Row, Rows, counts_html, counts_text
 from kin_notebook.display.table import pandas_table_html, table_html
 from kin_notebook.display.text import counted, untrusted
 
 _SHOWN_ROWS = 30
 _SHOWN_PASSAGES = 80
 _SHOWN_COLUMNS = 60
+_COUNTED_STATUSES = 16
 _TIMES = {"published", "retrieved_at", "checked_at", "recorded_at"}
 _DTYPES: dict[str, Any] = {
     **dict.fromkeys(("position", "page", "depth"), "Int64"),
@@ -59,7 +60,10 @@ class TableFrame(WebFrame):
 def _pandas_html(frame: pd.DataFrame) -> str:
     with pd.option_context("display.max_colwidth", 200):
         table = pd.DataFrame(frame).to_html(
-            max_rows=_SHOWN_ROWS, max_cols=20, show_dimensions=len(frame) > _SHOWN_ROWS, notebook=True
+            max_rows=_SHOWN_ROWS if len(frame) <= _SHOWN_ROWS else 10,
+            max_cols=20,
+            show_dimensions=len(frame) > _SHOWN_ROWS,
+            notebook=True,
         )
     texts = set(frame.select_dtypes(exclude=["number", "datetime"]).columns)
     notes = [f"“{name}” is text: {why}" for name, why in frame.attrs.get("kept_as_text", {}).items() if name in texts]
@@ -122,12 +126,17 @@ def _or_none(value: Any) -> Any:
     return None if missing else value
 
 
-def status_counts(frame: pd.DataFrame) -> dict[str, int]:
-    for name in ("status", "change"):
+def status_counts(frame: pd.DataFrame) -> list[Count]:
+    found = []
+    for name, noun in (("status", ""), ("change", ""), ("quote_status", "quote")):
         if name in frame.columns and frame.columns.is_unique and not pd.api.types.is_numeric_dtype(frame[name]):
-            counts = frame[name].astype(str).value_counts()
-            return dict(sorted(((str(key), int(n)) for key, n in counts.items()), key=lambda x: (-x[1], x[0]))[:16])
-    return {}
+            counts = frame[name].dropna().astype(str).value_counts()
+            ordered = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_COUNTED_STATUSES]
+            found += [
+                Count(str(status), f"{counted(number, noun) if noun else f'{number:,}'} {status}")
+                for status, number in ordered
+            ]
+    return found
 
 
 def frame_metadata(frame: pd.DataFrame) -> dict[str, Any]:

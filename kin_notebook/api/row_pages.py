@@ -4,6 +4,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from kin_notebook.api.fetch import check_view
@@ -27,10 +28,12 @@ class _Captures:
 
     def __init__(self) -> None:
         self.by_source: OrderedDict[tuple[str, str], list[Capture]] = OrderedDict()
+        self.latest_hash: dict[str, str] = {}
         self._chars = 0
 
     def add(self, capture: Capture) -> None:
         key = (request_url(capture.url or ""), capture.sha256 or "")
+        self.latest_hash[key[0]] = key[1]
         earlier = self.by_source.pop(key, [])
         self.by_source[key] = [capture, *(each for each in earlier if each.engine != capture.engine)]
         self._chars += _size(self.by_source[key]) - _size(earlier)
@@ -84,6 +87,15 @@ def capture_of_row(row: Mapping[str, Any], runtime: Runtime) -> Capture | None:
     if hasattr(time := row.get("retrieved_at"), "strftime") and url_text(time):
         capture = replace(capture, retrieved_at=time.isoformat())  # type: ignore[union-attr]
     return replace(capture, url=redact(tidy(written)))
+
+
+def capture_behind_passage(row: Mapping[str, Any]) -> Capture | None:
+    """A passage has no hash, so it is known by its URL and its time of retrieval."""
+    url = request_url(url_text(row["url"]))
+    for capture in _captures.by_source.get((url, _captures.latest_hash.get(url, "")), []):
+        if capture.retrieved_at and datetime.fromisoformat(capture.retrieved_at) == row.get("retrieved_at"):
+            return capture
+    return None
 
 
 def rebuilt_from_row(row: Mapping[str, Any]) -> Capture | None:

@@ -34,4 +34,5 @@ def diff_html(diff: str) -> str:
     numbers = any(role != "same" and _NUMBER.search(words) for role, words in parts)
     summary = html.facts(counted(diff.count("\n") + 1, "place"), "<b>numbers changed</b>" if numbers else None)
     body = f'<div dir="auto" style="white-space:pre-wrap;min-width:260px">{"".join(pieces)}</div>'
+    summary = f'<span style="white-space:nowrap">{summary}</span>'
     return html.collapsible(summary, body, is_open=len(diff) < _FOLDED_FROM)

@@ -17,7 +17,8 @@ _OWN_COLUMNS |= {"start", "end", "score"}
 
 
 def passages_html(rows: Rows) -> str:
-    blocks, shown, room = [], 0, HTML_BUDGET
+    blocks: list[str] = []
+    shown, room = 0, HTML_BUDGET
     one_query, last_query = "query" in rows.captioned(), None
     whole_rows = [{**rows.source, **row} for row in rows.rows]
     for (query, _), grouped in groupby(whole_rows, lambda row: (plain(row.get("query")), plain(row.get("url")))):
@@ -29,11 +30,10 @@ def passages_html(rows: Rows) -> str:
             bodies.append(body)
         if not bodies:
             break
+        is_open = len(blocks) < _OPEN_BLOCKS if one_query else query != last_query
         if query and not one_query and query != last_query:
             blocks.append(f'<div style="font-weight:600;margin:12px 0 2px">{html.text(query, 400)}</div>')
-        blocks.append(
-            html.collapsible(_summary(group[0], len(bodies)), "".join(bodies), is_open=len(blocks) < _OPEN_BLOCKS)
-        )
+        blocks.append(html.collapsible(_summary(group[0], len(bodies)), "".join(bodies), is_open=is_open))
         shown, last_query = shown + len(bodies), query
         room -= len(blocks[-1]) - sum(map(len, bodies))
     cut = rows.cut_note(shown)

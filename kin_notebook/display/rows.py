@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from kin_notebook.display import html
 from kin_notebook.display.text import counted, one_line
@@ -13,6 +13,11 @@ Row = Mapping[str, Any]  # a missing value is None
 _LISTED_NOTES = 8
 
 
+class Count(NamedTuple):
+    status: str
+    label: str  # such as "3 ok"
+
+
 @dataclass(frozen=True, slots=True)
 class Rows:
     columns: Sequence[str]
@@ -20,7 +25,7 @@ class Rows:
     rows: Sequence[Row]
     total: int
     notes: Sequence[str] = ()
-    counts: Mapping[str, int] = field(default_factory=dict)  # by status, over the whole frame
+    counts: Sequence[Count] = ()  # by status, over the whole frame
     source: Row = field(default_factory=dict)  # what is true of every row, where there are no columns for it
     spans: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)  # the one query; the first and last times
 
@@ -32,7 +37,7 @@ class Rows:
         """Columns that a caption says once, for the whole frame."""
         said = {}
         for column, (first, last) in self.spans.items():
-            span = " to ".join(dict.fromkeys((plain(first), plain(last))))
+            span = _span(plain(first), plain(last))
             said[column] = f"“{one_line(span, 400)}”" if column == "query" else f"{column.removesuffix('_at')} {span}"
         return said
 
@@ -61,9 +66,15 @@ def plain(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def counts_html(counts: Mapping[str, int]) -> str:
-    return " ".join(html.status_badge(status, f"{number:,} {status}") for status, number in counts.items())
+def _span(first: str, last: str) -> str:
+    if first != last and first[:11] == last[:11]:  # the same day
+        return f"{first[:16]} to {last[11:]}"
+    return first if first == last else f"{first} to {last}"
 
 
-def counts_text(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{number:,} {one_line(status, 40)}" for status, number in counts.items())
+def counts_html(counts: Sequence[Count]) -> str:
+    return " ".join(html.status_badge(*count) for count in counts)
+
+
+def counts_text(counts: Sequence[Count]) -> str:
+    return ", ".join(one_line(count.label, 60) for count in counts)

@@ -12,6 +12,7 @@ from kin_notebook.display.text import clean, counted
 HTML_BUDGET = 150_000
 
 _MAX_COLUMNS = 14
+_ROWS_WITHOUT_SCROLLING = 12
 _STATUSES = ("status", "change")
 _DIFFS = ("diff", "quote_diff")
 # Shown inside another column's cell, where that column is there too.
@@ -41,11 +42,12 @@ def table_html(rows: Rows) -> str:
     body = "".join(lines)
     table = f'<table class="kin-table" style="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     cut = rows.cut_note(len(lines))
-    footer = html.facts(cut, f"Other columns: {html.text(', '.join(left_out), 300)}" if left_out else None)
+    height = "max-height:640px;" if len(lines) > _ROWS_WITHOUT_SCROLLING else ""
     return html.output(
-        caption_html(rows, counted(rows.total, "row"), counts_html(rows.counts) if cut else ""),
-        f'<div style="max-height:640px;overflow:auto">{table}</div>' if rows.total else "",
-        html.quiet(footer, "div") if footer else "",
+        caption_html(rows, counted(rows.total, "row")),
+        f'<div style="{height}overflow:auto">{table}</div>' if rows.total else "",
+        f'<div style="margin-top:4px">{html.quiet(cut)} {counts_html(rows.counts)}</div>' if cut else "",
+        html.quiet(f"Other columns: {html.text(', '.join(left_out), 300)}", "div") if left_out else "",
     )
 
 
@@ -63,13 +65,14 @@ def _heading(column: str, rows: Rows) -> str:
     return "quote" if column == "quote_status" and "quote" in rows.columns else column
 
 
-def caption_html(rows: Rows, extent: str, badges: str = "") -> str:
+def caption_html(rows: Rows, extent: str) -> str:
     facts = html.quiet(html.text(html.facts(extent, *rows.captioned().values())))
-    return f"<div>{html.untrusted_badge()} {facts} {badges}</div>{''.join(map(html.note, rows.listed_notes()))}"
+    return f"<div>{html.untrusted_badge()} {facts}</div>{''.join(map(html.note, rows.listed_notes()))}"
 
 
 def _choose_columns(rows: Rows, captioned: dict[str, str]) -> tuple[list[str], list[str]]:
     folded = {name for host, names in _FOLDED_INTO.items() if host in rows.columns for name in names}
+    folded |= {"text"} if {"url", "status"} <= set(rows.columns) else set()
     columns = [name for name in rows.columns if name not in folded]
     if "url" not in columns:
         return columns[:_MAX_COLUMNS], columns[_MAX_COLUMNS:]
@@ -103,8 +106,6 @@ def _cell(column: str, row: Row) -> str:
         )
     if is_plain_web_url(value):
         return html.link(value, limit=60)
-    if column == "text" and row.get("kind") == "markdown":
-        value = plain_text(plain(value)[:2000])
     return f"<bdi>{html.text(plain(value), 160 if column == 'text' else 240)}</bdi>"
 
 
@@ -132,9 +133,18 @@ def _source_cell(row: Row) -> str:
     url, title, reached = plain(row.get("url")), row.get("title") or row.get("title_input"), plain(row.get("final_url"))
     moved = f" → {html.link(reached, limit=70)}" if reached and page_key(reached) != page_key(tidy(url)) else ""
     below = html.quiet(html.text(row["found_in"], 80), "div") if row.get("found_in") else ""
-    if row.get("snippet") and "text" not in row:
-        below += f'<div dir="auto">{html.text(row["snippet"], 320)}</div>'
+    if preview := _preview(row):
+        below += f'<div dir="auto">{preview}</div>'
     if not title:
         return html.link(url, limit=80) + moved + below
     address = html.quiet(html.text(url.partition("://")[2] or url, 70) + moved, "div")
     return f'<div style="font-weight:600;min-width:240px">{html.link(url, title, 130)}</div>{address}{below}'
+
+
+def _preview(row: Row) -> str:
+    """The start of a fetched page, or else the snippet of a hit."""
+    if "text" not in row or "status" not in row:
+        return html.text(row.get("snippet") or "", 320)
+    start = plain(row["text"])[:2000]
+    start = (plain_text(start) if row.get("kind") == "markdown" else start).removeprefix("[page 1]").strip()
+    return html.text(start.removeprefix(plain(row.get("title"))), 180)

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from kin_notebook import KinError, passage_links, web_context, web_fetch, web_fetch_many
+from kin_notebook import KinError, bibliography, passage_links, web_context, web_fetch, web_fetch_many
 from kin_notebook.api import row_pages
 from kin_notebook.core.rank.budget import estimate_tokens
 from tests.support.pdfs import make_pdf
@@ -59,3 +59,11 @@ def test_mistakes(site, options):
     with pytest.raises(KinError, match=next(iter(options))):
         web_context(QUESTION, **{"sources": site.url()} | options)
     assert site.requests == []
+
+
+def test_several_questions_give_one_frame_and_a_full_bibliography(site):
+    pdf = make_pdf(["The subsidy will end in 2030."], title="Annex", author="The Agency")
+    quotes = web_context([QUESTION, "zebra"], sources=site.add("/", Response(pdf, type="application/pdf")))
+    assert set(quotes["query"]) == {QUESTION}
+    assert "No passage matches “zebra”" in repr(quotes)
+    assert "The Agency" in bibliography(quotes)

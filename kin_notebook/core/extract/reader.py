@@ -43,6 +43,13 @@ def read_links(payload: Payload) -> list[Link]:
             return []
 
 
+def read_link_targets(payload: Payload) -> list[str]:
+    """Where a web page leads. Other formats lead nowhere."""
+    from kin_notebook.core.extract.html.reader import html_link_targets
+
+    return html_link_targets(payload) if format_of(payload) == "html" else []
+
+
 def read_author(payload: Payload) -> str | None:
     match format_of(payload):
         case "html":

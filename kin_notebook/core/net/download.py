@@ -86,7 +86,12 @@ class _Chain:
 
     async def follow(self) -> Reply:
         target = judge_url(self.url, self.settings.allowed_ranges)
-        await self.manners[host_of(self.url)].wait()  # queueing for a host is not this URL's time
+        host = self.manners[host_of(self.url)]
+        async with host.connections(self.settings.connections_per_host):
+            await host.wait()
+            return await self._follow_in_time(target)  # queueing for a host is not this URL's time
+
+    async def _follow_in_time(self, target: httpx2.URL) -> Reply:
         deadline = asyncio.get_running_loop().time() + self.settings.timeout
         async with asyncio.timeout_at(deadline):
             while True:

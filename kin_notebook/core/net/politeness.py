@@ -17,7 +17,12 @@ class HostManners(Pacer):
 
     def __init__(self) -> None:
         super().__init__()
+        self._connections: asyncio.Semaphore | None = None
         self.long_refusals = 0  # replies in a row whose Retry-After was past the deadline
+
+    def connections(self, limit: int) -> asyncio.Semaphore:
+        self._connections = self._connections or asyncio.Semaphore(limit)
+        return self._connections
 
     async def wait(self) -> None:
         if self.long_refusals >= _REFUSALS_BEFORE_LEAVING:
@@ -45,9 +50,12 @@ async def for_each_url(urls: Iterable[str], work: Callable[[str], Awaitable[None
 
     A lane works through one host's queue, which reuses its connection. Every host gets a lane before any
     gets a second. `work` holds its lane until it returns, which is the back-pressure on downloads.
+    A host has more lanes than `download` gives it connections, so that those stay busy while pages are read.
     """
     queues = by_host(urls)
-    lanes = deque(queue for turn in range(settings.connections_per_host) for queue in queues if len(queue) > turn)
+    lanes = deque(
+        queue for turn in range(settings.connections_per_host * 3 // 2) for queue in queues if len(queue) > turn
+    )
 
     async def serve_lanes() -> None:
         while lanes:

@@ -2,6 +2,7 @@
 
 import warnings
 
+from turbohtml import Document as Tree
 from turbohtml import Element
 
 from kin_notebook.core.extract.decoding import decode
@@ -42,12 +43,7 @@ def read_html(payload: Payload, engine: Engine) -> Document:
 def html_links(payload: Payload) -> list[Link]:
     """A target that is linked twice takes its text from the main content, if it is there."""
     tree = parse_html(payload)
-    base_url = tree.base_url(payload.url or "")
-    anchors = [
-        (anchor, url, _label(anchor))
-        for anchor in tree.select("a[href], area[href]")
-        if not (href := anchor.attr("href") or "#").startswith("#") and is_web_address(url := absolute(href, base_url))
-    ]
+    anchors = [(anchor, url, _label(anchor)) for anchor, url in _anchors(tree, payload)]
     declared = declarations(tree)
     content = content_of(readable_body(tree), declared) if anchors else None
     inside = (
@@ -63,8 +59,22 @@ def html_links(payload: Payload) -> list[Link]:
     return list(links.values())
 
 
+def html_link_targets(payload: Payload) -> list[str]:
+    """For a crawl, which needs neither the links' text nor the model's view of them."""
+    return list(dict.fromkeys(url.partition("#")[0] for _, url in _anchors(parse_html(payload), payload)))
+
+
 def html_author(payload: Payload) -> str | None:
     return author_of(parse_html(payload))
+
+
+def _anchors(tree: Tree, payload: Payload) -> list[tuple[Element, str]]:
+    base_url = tree.base_url(payload.url or "")
+    return [
+        (anchor, url)
+        for anchor in tree.select("a[href], area[href]")
+        if not (href := anchor.attr("href") or "#").startswith("#") and is_web_address(url := absolute(href, base_url))
+    ]
 
 
 def _verdict(payload: Payload, body: Element, content: Content | None, title: str, *, is_dated: bool) -> Verdict | None:

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 from kin_notebook.core.extract.document import Document
-from kin_notebook.core.extract.reader import read_links
+from kin_notebook.core.extract.reader import read_link_targets
 from kin_notebook.core.extract.workers import ParserError, parse
 from kin_notebook.core.net.failure import FetchError
 from kin_notebook.core.net.guard import judge_url
@@ -140,10 +140,9 @@ class Walk:
                 stop.sitemap = await asyncio.to_thread(read_sitemap, capture.load_body())
             if not stop.sitemap and capture.document.status in ("ok", "no_text", "needs_javascript"):
                 try:
-                    found = await parse(
-                        read_links, capture.payload(), seconds=parse_seconds(settings), on_every_core=many
+                    stop.links = await parse(
+                        read_link_targets, capture.payload(), seconds=parse_seconds(settings), on_every_core=many
                     )
-                    stop.links = [link.url for link in found]
                 except ParserError:
                     self._report.skip("its links could not be read", stop.url)
         stop.capture = recorded or shelve_body(capture, settings)
@@ -197,9 +196,12 @@ class Walk:
     def _follow(self, links: list[str], depth: int, found_on: str, *, filtered: bool = True) -> list[_Stop]:
         onward = []
         for link in links:
-            if (key := page_key(link)) in self._seen:
+            if link in self._seen:  # most links are a menu's, met before in this very spelling
                 continue
-            self._seen.add(key)
+            is_new = page_key(link) not in self._seen
+            self._seen |= {link, page_key(link)}
+            if not is_new:
+                continue
             if not is_plain_web_url(link) or _site_key(link) != self._site:
                 reason: str | None = _OFF_SITE
             else:
