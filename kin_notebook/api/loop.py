@@ -19,6 +19,13 @@ _loops: dict[int, asyncio.AbstractEventLoop] = {}  # by process: a fork inherits
 _starting = threading.Lock()
 
 
+class CallInterrupted(KeyboardInterrupt):
+    """Still a KeyboardInterrupt, so that Run All stops and `except Exception` lets it pass."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 def run(work: Coroutine[Any, Any, Result], tick: Callable[[], None] | None = None) -> Result:
     """Waits for the work, calling `tick` now and then on this thread. An interrupt cancels it."""
     future = start(work)
@@ -27,6 +34,8 @@ def run(work: Coroutine[Any, Any, Result], tick: Callable[[], None] | None = Non
             if tick:
                 tick()
         return future.result()
+    except KeyboardInterrupt:
+        raise CallInterrupted("Interrupted.") from None
     finally:
         future.cancel()
         show_notes()

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kin_notebook.api.loop import run
+from kin_notebook.api.loop import CallInterrupted, run
 from kin_notebook.api.outputs import display_raw, in_kernel
 from kin_notebook.core.errors import UsageError
 from kin_notebook.display import html
@@ -15,13 +15,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _unfinished: list[Callable[[], "pd.DataFrame"]] = []
-
-
-class CallInterrupted(KeyboardInterrupt):
-    """Still a KeyboardInterrupt, so that Run All stops and `except Exception` lets it pass."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
 
 
 def run_with_progress(

@@ -57,4 +57,8 @@ async def read_body(response: httpcore2.Response, headers: httpx2.Headers, cap: 
         raise FetchError(
             "unreachable", "the compressed body is damaged or cut short. Try again", "connection"
         ) from None
+    encoding = headers.get("content-encoding", "").lower()
+    if encoding in ("br", "zstd") and size == decoder.num_bytes_downloaded > 0:  # the library passed it on as it came
+        advice = f"install {'brotli' if encoding == 'br' else 'zstandard'} to read it"
+        raise FetchError("unsupported", f"the server sent {encoding} compression, which we did not ask for; {advice}")
     return b"".join(parts), False

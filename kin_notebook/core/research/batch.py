@@ -41,8 +41,7 @@ async def fetch_many(
             await asyncio.sleep(0)  # a long replay must let an interrupt in
 
     async def accept(url: str, capture: Capture) -> None:
-        await keep(capture, runtime)
-        on_capture(url, shelve_body(capture, runtime.settings))
+        on_capture(url, shelve_body(await keep(capture, runtime), runtime.settings))
 
     if executor is None:
         manners, on_every_core = new_manners(), len(missing) >= WORTH_EVERY_CORE

@@ -43,8 +43,7 @@ async def fetch(written: str, runtime: Runtime, engine: Engine | None = None) ->
     url = request_url(written)
     capture = await replayed(url, runtime, engine)
     if capture is None:
-        capture = await fetch_live(url, runtime.settings, engine)
-        await keep(capture, runtime)
+        capture = await keep(await fetch_live(url, runtime.settings, engine), runtime)
     return replace(capture, url=redact(tidy(written)))
 
 
@@ -65,9 +64,18 @@ async def replayed(url: str, runtime: Runtime, engine: Engine | None) -> Capture
     return capture
 
 
-async def keep(capture: Capture, runtime: Runtime) -> None:
-    if runtime.recorder.mode == "record" and capture.url is not None:
-        await runtime.recorder.keep(fetch_call(capture.url), capture.to_outcome())
+async def keep(capture: Capture, runtime: Runtime) -> Capture:
+    """Gives the capture to show. A failure that only repeats the recorded one gives that, so outputs hold still."""
+    recording = runtime.recorder.recording
+    if runtime.recorder.mode != "record" or recording is None or capture.url is None:
+        return capture
+    call = fetch_call(capture.url)
+    if not capture.lasting and (outcome := recording.find(call)) and not outcome.lasting:
+        earlier = Capture.from_outcome(outcome)
+        if (earlier.document.status, earlier.document.error) == (capture.document.status, capture.document.error):
+            return earlier
+    await runtime.recorder.keep(call, capture.to_outcome())
+    return capture
 
 
 async def fetch_live(

@@ -165,6 +165,10 @@ def test_wire_bytes_are_capped_too(site):
     assert web_fetch(site.add("/", text(endless, **{"Content-Encoding": "gzip"}))).status == "too_large"
 
 
+def test_compression_that_cannot_be_undone_is_never_taken_for_text(site):
+    assert not web_fetch(site.add("/", text("not brotli at all", **{"Content-Encoding": "br"}))).ok
+
+
 def test_an_oversized_pdf_is_refused(site):
     kernel_values["max_bytes"] = 1000
     page = web_fetch(site.add("/", Response(b"%PDF-1.4" + b" " * 2000, type="application/pdf")))

@@ -64,6 +64,15 @@ def test_lasting_failures_replay_and_passing_ones_are_tried_again(site):
     assert web_fetch(busy).text == "back"
 
 
+def test_a_failure_that_repeats_leaves_the_output_and_the_folder_alone(site, monkeypatch):
+    url = site.add("/", plain("", 503))
+    web_record("evidence")
+    first = repr(web_fetch(url))
+    monkeypatch.setattr(fetch.clock, "now", lambda: "2099-01-01T00:00:00Z")
+    assert (repr(web_fetch(url)), len(site.requests)) == (first, 2)
+    assert only("2*.json")
+
+
 def test_refresh_keeps_earlier_captures_and_a_failure_hides_none(site):
     url = site.add("/", in_turn(plain("first"), plain("second"), plain("", 500)))
     for expected in ("first", "second"):

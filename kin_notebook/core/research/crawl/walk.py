@@ -131,7 +131,7 @@ class Walk:
             capture = await fetch_live(
                 stop.url, settings, manners=self._manners, check_hop=check_hop, on_every_core=many
             )
-            await keep(capture, self._runtime)
+            capture = await keep(capture, self._runtime)
         elif capture.redirects and capture.final_url:
             self._refuse_detour(stop, capture.final_url)
         self._downloaded += capture.byte_count
