@@ -83,7 +83,7 @@ async def by_mcp(listed):
         for label, (name, first, options, _) in listed.items():
             key = {"cite_check": "urls", "web_search": "query", "web_context": "query"}.get(name, "url")
             if name != "web_fetch_many":
-                times[label] = await asyncio.to_thread(median_ms, lambda n=name, a={key: first, **options}: call(n, a))  # noqa: B006
+                times[label] = await asyncio.to_thread(median_ms, lambda n=name, a={key: first, **options}: call(n, a))
     return times
 
 

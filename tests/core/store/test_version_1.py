@@ -6,7 +6,7 @@ import pytest
 
 from kin_notebook import cite_check, web_changes, web_context, web_crawl, web_fetch, web_replay, web_search
 
-SITE = "http://www.example.org:60743"
+SITE = "http://www.example.org:57591"
 
 
 @pytest.fixture(autouse=True)
