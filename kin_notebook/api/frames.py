@@ -92,7 +92,7 @@ def rows_of(frame: pd.DataFrame, limit: int | None = None) -> Rows:
     if limit is None:
         limit = _SHOWN_PASSAGES if "heading" in columns else _SHOWN_ROWS
     head = frame.iloc[:limit, :_SHOWN_COLUMNS]
-    notes, source = frame.attrs.get("notes", ()), frame.attrs.get("source", {})
+    notes = frame.attrs.get("notes", ())
     return Rows(
         columns,
         list(head.index),
@@ -100,7 +100,7 @@ def rows_of(frame: pd.DataFrame, limit: int | None = None) -> Rows:
         len(frame),
         [str(note) for note in notes] if isinstance(notes, list) else [],
         status_counts(frame),
-        source if isinstance(source, dict) else {},
+        _one_source(frame),
         _spans(frame),
     )
 
@@ -112,7 +112,18 @@ def _spans(frame: pd.DataFrame) -> dict[str, tuple[Any, Any]]:
     for name in ("retrieved_at", "checked_at"):
         if name in frame.columns and frame[name].dtype.kind == "M" and frame[name].notna().any():
             spans[name] = (frame[name].min(), frame[name].max())
+    if "retrieved_at" not in frame.columns and (time := _one_source(frame).get("retrieved_at")):
+        spans["retrieved_at"] = (time, time)
     return spans
+
+
+def _one_source(frame: pd.DataFrame) -> Row:
+    """The page that all of the rows come from: its links, or its passages."""
+    source = frame.attrs.get("source")
+    if not isinstance(source, dict):
+        return {}
+    time = pd.to_datetime(source.get("retrieved_at") or "", utc=True, errors="coerce")
+    return source | {"retrieved_at": _or_none(time)}
 
 
 def plain_rows(frame: pd.DataFrame) -> list[Row]:
@@ -140,6 +151,8 @@ def status_counts(frame: pd.DataFrame) -> list[Count]:
 
 
 def frame_metadata(frame: pd.DataFrame) -> dict[str, Any]:
+    if source := _one_source(frame):
+        return sources_metadata([source])
     if "url" not in frame.columns or not _holds_sources(frame):
         return {}
     head = frame.iloc[:MAX_SOURCES][[name for name in SOURCE_COLUMNS if name in frame.columns]]

@@ -1,8 +1,7 @@
 """Logging in to a team's gateway, and out."""
 
-from kin_notebook.api.loop import run
+from kin_notebook.api.loop import CallInterrupted, run
 from kin_notebook.api.outputs import Message, display_raw, in_kernel
-from kin_notebook.api.progress import CallInterrupted
 from kin_notebook.core.errors import ConfigError, UsageError
 from kin_notebook.core.search.hosted import device_flow
 from kin_notebook.core.search.hosted.device_flow import PendingLogin

@@ -142,8 +142,7 @@ def passages_frame(capture: Capture, excerpts: Sequence[Excerpt]) -> "pd.DataFra
 
     document = capture.document
     columns = ["start", "end", "text", "heading", "page", "score", *(["page_label"] if document.page_labels else [])]
-    source = {"url": capture.final_url, "title": document.title}
-    return make_frame(columns, map(asdict, excerpts), source=source)
+    return make_frame(columns, map(asdict, excerpts), source=_source(capture))
 
 
 def links_frame(page: Page, limit: int) -> "pd.DataFrame":
@@ -156,7 +155,14 @@ def links_frame(page: Page, limit: int) -> "pd.DataFrame":
     notes = list(page._capture.document.gaps) if page._capture.cut else []
     if len(links) > limit:
         notes.append(f"These are the first {limit:,} of {len(links):,} links. web_links takes a higher limit.")
-    return make_frame(["url", "text", "same_site", "in_content"], rows, notes, total=len(links))
+    return make_frame(
+        ["url", "text", "same_site", "in_content"], rows, notes, total=len(links), source=_source(page._capture)
+    )
+
+
+def _source(capture: Capture) -> dict[str, str | None]:
+    """For the `attrs` of a frame whose rows all come from one page."""
+    return {"url": capture.final_url, "title": capture.document.title, "retrieved_at": capture.retrieved_at}
 
 
 def _as_time(text: str | None) -> datetime | None:

@@ -22,7 +22,8 @@ def run_magic(magic: str, line: str, body: str, variables: Mapping[str, Any], us
     into = options.pop("into", None)
     if into is not None and not (isinstance(into, str) and into.isidentifier() and not keyword.iskeyword(into)):
         raise UsageError("--into needs the name of a variable, such as --into results.")
-    result = _call(magic, f"{parsed.rest}\n{body}".strip(), options, variables)
+    rest = "" if body.strip() and parsed.rest.startswith("# ") else parsed.rest  # a comment above the question
+    result = _call(magic, f"{rest}\n{body}".strip(), options, variables)
     if into:
         user_ns[into] = result
     return result

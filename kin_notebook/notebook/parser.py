@@ -13,6 +13,8 @@ _WORD = re.compile(_VALUE, re.S)
 _OPTION = re.compile(r"--([A-Za-z][\w-]*)(=|\s+|$)")
 _ANY_OPTION = re.compile(r"(?<!\S)--([A-Za-z][\w-]*)(?![^\s=])")
 _VARIABLE = re.compile(r"\{(\{[^\W\d]\w*\})\}|\{([^\W\d]\w*)\}")
+_QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|(?<![^\s=])'[^']*'|“[^”]*”|(?<!\S)(#)""")
+_VARIABLE_AND_COMMENT = re.compile(r"(\{\w+\})\s+#\s.*")
 _HAS_SCHEME = re.compile(r"""[<(\["']*[a-z][a-z0-9+.-]*://""", re.I)
 
 
@@ -25,13 +27,15 @@ class Line:
 def parse_line(line: str, takes_value: Mapping[str, bool], *, is_prose: bool) -> Line:
     """Options come first. After a URL or a name they may follow too; inside prose that would be a guess."""
     options: list[tuple[str, str | bool]] = []
-    rest, kept = line.strip(), ""
+    rest, kept = (line if is_prose else _without_comment(line)).strip(), ""
     while True:
         while found := _OPTION.match(rest):
             option, rest = _take_option(found, rest, takes_value)
             options.append(option)
         if re.match(r"--(\s|$)", rest):
             return Line(options, f"{kept} {rest[2:].strip()}".strip())
+        if found := _VARIABLE_AND_COMMENT.fullmatch(rest):
+            rest = found[1]
         later = [each for each in _ANY_OPTION.finditer(rest) if not is_prose or _keyword(each[1], takes_value)]
         if not later:
             return Line(options, f"{kept} {rest}".strip())
@@ -40,6 +44,11 @@ def parse_line(line: str, takes_value: Mapping[str, bool], *, is_prose: bool) ->
                 f"Put --{later[0][1]} before the text. If it is part of the text, put -- and a space before the text."
             )
         kept, rest = f"{kept} {rest[: later[0].start()]}".strip(), rest[later[0].start() :]
+
+
+def _without_comment(line: str) -> str:
+    """Not for prose, where `#` is part of the query."""
+    return next((line[: found.start()] for found in _QUOTED_OR_COMMENT.finditer(line) if found[1]), line)
 
 
 def _take_option(

@@ -116,6 +116,8 @@ def test_links_are_distinct_absolute_and_bounded(site):
         ["https://other.example.org/", False],
     ]
     assert "first 2 of 3 links" in repr(links)
+    assert "retrieved 20" in repr(links)
+    assert [source["url"] for source in links._repr_mimebundle_()[1]["kin_notebook"]["sources"]] == [site.url()]
 
 
 def test_the_block_lists_tables():

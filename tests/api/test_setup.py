@@ -16,7 +16,10 @@ def entry(name):
 
 def test_a_key_is_saved_tested_and_removed(services):
     assert not setup.snapshot()["connected"]
-    assert setup.save_key("brave_api_key", f" {BRAVE_KEY}\n") == "Saved. Search is local: Brave, with your own key."
+    assert (
+        setup.save_key("brave_api_key", f" {BRAVE_KEY}\n")
+        == "Saved. Search is local: queries go straight to Brave, with your own key."
+    )
     assert setup.snapshot()["headline"] == "Brave · connected"
     assert (entry("brave")["active"], entry("brave")["fields"][0]["origin"]) == (True, "credentials file")
     assert setup.try_provider("brave")["ok"]

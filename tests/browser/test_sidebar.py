@@ -42,7 +42,7 @@ def test_a_key_saved_in_the_sidebar_reaches_a_running_kernel(lab, site):
     lab.sidebar.get_by_role("button", name="Test Harbour").press("Enter")
     expect(lab.sidebar).to_contain_text("Harbour answered.")
     lab.run_cell(1)
-    expect(lab.cell(1)).to_contain_text("Search is local: Harbour")
+    expect(lab.cell(1)).to_contain_text("Search is local: queries go straight to Harbour")
 
     lab.sidebar.get_by_role("button", name="Remove Harbour API key").click()
     expect(lab.sidebar.locator(".kin-status")).to_contain_text("Search · off")

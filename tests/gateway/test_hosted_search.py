@@ -57,7 +57,7 @@ def test_own_brave_key_overrides_and_outlasts_the_login(stocked, services, monke
     assert services.requests[0].headers["X-Subscription-Token"] == "my-own-brave-key"
     with pytest.raises(ConfigError, match="hand over to the gateway"):
         web_search("pumps", strategy="diverse")
-    assert web_logout().endswith("Search is local: Brave, with your own key.")
+    assert web_logout().endswith("Search is local: queries go straight to Brave, with your own key.")
 
 
 def test_a_key_without_web_scope(stocked):
@@ -173,4 +173,4 @@ def test_a_logout_elsewhere_gets_one_note_here(stocked, capsys, monkeypatch):
     forget_login()
     assert [web_search("pumps").provider[0] for _ in range(2)] == ["exa", "exa"]
     (note,) = capsys.readouterr().err.splitlines()
-    assert "Hosted search has ended. The login is gone. Search is local: Exa" in note
+    assert "Hosted search has ended. The login is gone. Search is local: queries go straight to Exa" in note

@@ -72,6 +72,20 @@ def test_mistakes_are_reported(line, message):
         parse_line(line, OPTIONS, is_prose=True)
 
 
+@pytest.mark.parametrize(
+    ("line", "is_prose", "rest"),
+    [
+        ("evidence   # from here on, it's --recorded", False, "evidence"),
+        ('--focus "item # 3" https://a.org/#top  # why', False, "https://a.org/#top"),
+        ('user_agent="a # b" # why', False, 'user_agent="a # b"'),
+        ("{queries}  # all of them", True, "{queries}"),
+        ("C# or # of users", True, "C# or # of users"),
+    ],
+)
+def test_a_comment_is_dropped_unless_it_may_be_part_of_a_query(line, is_prose, rest):
+    assert parse_line(line, OPTIONS, is_prose=is_prose).rest == rest
+
+
 def test_variables():
     variables = {"n": 2, "trap": "{n} --count 9", "urls": ["a"]}
     assert substitute("{urls}", variables) is variables["urls"]

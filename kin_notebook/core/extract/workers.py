@@ -61,8 +61,12 @@ def warm_up(url: str) -> None:
 
 
 def _start_worker() -> None:
-    worker, _ = _submit(import_quickly, (_PDF_READER,))
+    worker, _ = _submit(_load, (_PDF_READER,))
     _idle_workers.append(worker)  # at once: the first job waits its turn there, and starts no second process
+
+
+def _load(module: str) -> None:
+    import_quickly(module)  # a module can't be sent back
 
 
 class _Job:

@@ -15,6 +15,7 @@ from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.search.arguments import Arguments
 from kin_notebook.core.settings.layers import kernel_values
 from kin_notebook.core.settings.schema import Settings
+from kin_notebook.core.store.capture import fetch_call
 from kin_notebook.core.store.outcome import Call, Outcome
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ async def recorded(arguments: Arguments, runtime: Runtime, live: Callable[[], Aw
             return outcome
     except ReplayMissError:
         if _route(arguments, runtime).offline:
-            return await live()
+            return _dated_by_its_pages(await live(), runtime)
         if first := _held(bare, runtime):
             return _in_place_of(choice, first)
         raise
@@ -63,6 +64,14 @@ async def recorded(arguments: Arguments, runtime: Runtime, live: Callable[[], Aw
 
 def _held(call: Call, runtime: Runtime) -> Outcome | None:
     return runtime.recorder.recording.find(call) if runtime.recorder.recording else None
+
+
+def _dated_by_its_pages(outcome: Outcome, runtime: Runtime) -> Outcome:
+    """An offline search of the recording is not itself recorded, so the clock would differ on every run."""
+    pages = outcome.result.get("hits") or outcome.result.get("sources") or []
+    captures = (_held(fetch_call(page["url"]), runtime) for page in pages)
+    newest = max((str(each.result.get("retrieved_at")) for each in captures if each), default="")
+    return replace(outcome, result=outcome.result | {"retrieved_at": newest})
 
 
 def _is_superseded(first: Outcome, choice: str) -> bool:

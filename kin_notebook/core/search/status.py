@@ -19,7 +19,7 @@ def route_sentence(route: Route) -> str:
     why = "as you chose" if route.chosen else f"with your own key{'s' if labels[1:] else ''}"
     if route.overrides_gateway and route.login:
         return f"Search is a local override: {names}, {why}, in place of the gateway at {route.login.origin}."
-    return f"Search is local: {names}, {why}."
+    return f"Search is local: queries go straight to {names}, {why}."
 
 
 def route_report(route: Route) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import get_args
 
 from kin_notebook.core.errors import RecordingError
@@ -46,12 +47,11 @@ class Capture:
 
     @classmethod
     def from_outcome(cls, outcome: Outcome) -> "Capture":
-        blobs = outcome.blobs
         return cls(
             **_typed(outcome.result, _STORED),
             document=document_from_outcome(outcome),
             lasting=outcome.lasting,
-            load_body=lambda: blobs["body"] if "body" in blobs else b"",  # noqa: SIM401
+            load_body=partial(outcome.blobs.__getitem__, "body") if "body" in outcome.blobs else bytes,
         )
 
 

@@ -17,7 +17,7 @@ def test_with_no_key_nothing_is_asked_and_the_way_on_is_shown(services):
 
 def test_a_saved_key_counts_at_once(services):
     save_secret("exa_api_key", EXA_KEY)
-    assert web_status() == "Search is local: Exa, with your own key."
+    assert web_status() == "Search is local: queries go straight to Exa, with your own key."
     assert set(web_search("pumps").provider) == {"exa"}
 
 

@@ -1,6 +1,7 @@
 import errno
 import gzip
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -40,6 +41,7 @@ def test_a_replay_looks_the_same_and_asks_nothing(site):
     with web_replay("evidence"):
         assert web_fetch(url)._repr_mimebundle_() == recorded
         assert "timber" in web_fetch(url + "#part", focus="timber", max_chars=150).inline
+        assert pickle.loads(pickle.dumps(web_fetch(url))).body == article().encode()
         assert "timber" in web_fetch(url, engine="full").text
     assert len(site.requests) == 1
 

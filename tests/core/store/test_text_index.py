@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from kin_notebook import KinError, web_context, web_fetch, web_fetch_many, web_record, web_replay, web_search
+from kin_notebook.core import clock
 from tests.support.site import Response
 
 TEXTS = {
@@ -68,6 +69,15 @@ def test_an_index_that_is_damaged_or_came_from_elsewhere_is_rebuilt(recorded):
     assert Path("clone/index", index.name).read_bytes() != index.read_bytes()
     index.write_bytes(b"junk" * 999)
     assert found("harbour") == ["/ships"]
+
+
+def test_a_new_query_offline_shows_no_clock(recorded, site, monkeypatch):
+    monkeypatch.setattr(clock, "now", lambda: "2099-01-01T00:00:00Z")
+    with web_replay("evidence"):
+        assert (
+            web_search("timber", provider="recording")["retrieved_at"][0] == web_fetch(site.url("/ships")).retrieved_at
+        )
+        assert found("zebra") == []
 
 
 def test_it_needs_a_recording():

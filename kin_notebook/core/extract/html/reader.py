@@ -26,7 +26,9 @@ def read_html(payload: Payload, engine: Engine) -> Document:
     body = readable_body(tree)
     content = content_of(body, declared)
     if verdict := _verdict(payload, body, content, declared.get("<title>", ""), is_dated=published is not None):
-        return Document("markdown", status=verdict[0], error=verdict[1], title=title)
+        return Document(
+            "markdown", status=verdict[0], error=verdict[1], title=title if verdict[0] == "needs_javascript" else None
+        )
     match engine:
         case "kin":
             text = to_markdown(content.pruned(), base_url) if content else ""
