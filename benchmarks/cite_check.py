@@ -1,22 +1,20 @@
 """Time to check 1,000 links over 200 hosts, beside a bare aiohttp HEAD loop at the same concurrency.
 
-    sealed-web --delay 50 -- python benchmarks/cite_check.py
+    python benchmarks/cite_check.py 'https://h{host}.example.net/page/{number}'
 
+The pattern must name a test web of your own.
 Each run is a new process, so neither side has a connection or a DNS answer in hand. Imports are not timed.
 """
 
 import argparse
 import asyncio
 import json
-import os
 import subprocess
 import sys
 import time
 from statistics import median
 
 from kin_notebook.core.settings.schema import Settings
-
-URLS = [f"https://host{number % 200}.example.net/page/{number}" for number in range(1000)]
 
 
 def ours():
@@ -44,32 +42,32 @@ def peer():
 
 
 SIDES = {"cite_check": ours, "aiohttp": peer}
-ORDERS = {"hosts mixed": URLS, "host by host": sorted(URLS)}
+ORDERS = {"hosts mixed": list, "host by host": sorted}
 
 
-def run_here(side, order):
+def run_here(pattern, side, order):
+    urls = ORDERS[order](pattern.format(host=number % 200, number=number) for number in range(1000))
     count_alive = SIDES[side]()
     wall, cpu = time.perf_counter(), time.process_time()
-    alive = count_alive(ORDERS[order])
-    if alive != len(URLS):
+    alive = count_alive(urls)
+    if alive != len(urls):
         sys.exit(f"{side} found only {alive} links alive")
     print(json.dumps([time.perf_counter() - wall, time.process_time() - cpu]))
 
 
 def run_apart(side, order):
-    command = [sys.executable, __file__, "--one", side, order]
+    command = [sys.executable, *sys.argv, "--one", side, order]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pattern", help="a URL with {host} and {number} in it")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--one", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    if "SEALED_WEB_LOG" not in os.environ:
-        parser.error("run this inside sealed-web")
     if arguments.one:
-        run_here(*arguments.one)
+        run_here(arguments.pattern, *arguments.one)
         return
     run_apart("aiohttp", "hosts mixed")  # the server makes its certificates on first use
     print("| Order | cite_check, s (CPU) | aiohttp, s (CPU) | Ratio of wall times: median (range) |")
