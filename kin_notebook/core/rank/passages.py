@@ -23,7 +23,7 @@ _FIRST_BAR, _LAST_BAR, _BAR_RISES_OVER = 0.08, 0.33, 8000
 _MAX_MISFITS = 30  # sentences passed over for their length before the budget counts as spent
 _STAND_IN = 0.45  # the share of its score that a shorter one needs to take such a sentence's place
 _MAX_GAP = 40  # white space that neighbours are joined across
-_SAYS_SOMETHING = re.compile(r"(?<![`\w])\w|(?<!``)`\w")  # a code fence alone does not, whatever its language
+_ONLY_MARKUP = re.compile(r"```+[\w+-]*|[\\`|>#*\s-]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +125,7 @@ class _Picks:
                 runs.append([sentence])
         for run in runs:
             start, end = int(self._index.starts[run[0]]), int(self._index.ends[run[-1]])
-            if _SAYS_SOMETHING.search(self._text, start, end):
+            if not _ONLY_MARKUP.fullmatch(self._text, start, end):
                 yield Passage(self._number, start, end, self._heading(run[0]), max(self._scores[each] for each in run))
 
     def _joins(self, neighbour: int, sentence: int) -> bool:
