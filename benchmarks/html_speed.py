@@ -28,9 +28,11 @@ def peer(payload):
 
 
 def milliseconds(read, payload):
-    start = time.process_time()
+    """A page over 2 MB is read in a worker, whose CPU time is not this process's, so it counts by the clock."""
+    clock = time.perf_counter if len(payload.body) > 2_000_000 else time.process_time
+    start = clock()
     read(payload)
-    return 1000 * (time.process_time() - start)
+    return 1000 * (clock() - start)
 
 
 def main():

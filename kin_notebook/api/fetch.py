@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, get_args
 
 from kin_notebook.api.loop import run
 from kin_notebook.api.mode import current_runtime
+from kin_notebook.api.outputs import show_notes
 from kin_notebook.api.page import DEFAULT_LINK_LIMIT, DEFAULT_MAX_CHARS, Page, links_frame
 from kin_notebook.core.checks import check_int, check_query, check_url, suggest
 from kin_notebook.core.errors import UsageError
-from kin_notebook.core.extract.document import Document, Engine
+from kin_notebook.core.extract.document import Engine
 from kin_notebook.core.net.urls import redact, tidy
-from kin_notebook.core.research.fetch import capture_of_bytes, fetch, read_capture
-from kin_notebook.core.store.capture import Capture
+from kin_notebook.core.research.fetch import fetch, read_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,12 +50,9 @@ def extract(
     if not isinstance(url, str | None) or not isinstance(content_type, str | None):
         raise UsageError("url and content_type must be text.")
     focus, max_chars = check_view(focus, max_chars, engine)
-    settings, body, url = current_runtime().settings, bytes(body), redact(tidy(url)) if url else None
-    if len(body) > settings.max_bytes:
-        error = f"this has {len(body):,} bytes; the max_bytes setting allows {settings.max_bytes:,}"
-        capture = Capture(url, Document(status="too_large", error=error), url, byte_count=len(body))
-    else:
-        capture = run(read_capture(capture_of_bytes(body, url, content_type, engine), settings))
+    settings = current_runtime().settings
+    capture = read_bytes(bytes(body), redact(tidy(url)) if url else None, content_type, engine, settings)
+    show_notes()
     return Page(capture, settings, focus, max_chars)
 
 

@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kin_notebook.api.loop import run
 from kin_notebook.api.outputs import Bundle
 from kin_notebook.api.provenance import sources_metadata
 from kin_notebook.core.errors import PageError, UsageError
 from kin_notebook.core.extract.document import Kind, Payload
 from kin_notebook.core.extract.reader import read_author, read_links
 from kin_notebook.core.extract.tables.table import TableOutline
-from kin_notebook.core.extract.workers import ParserError, parse
+from kin_notebook.core.extract.workers import ParserError, parse_now
 from kin_notebook.core.net.urls import site_of
 from kin_notebook.core.research.fetch import parse_seconds
 from kin_notebook.core.research.passages import Excerpt
@@ -115,7 +114,7 @@ class Page:
 
     def _parse(self, reader: Callable[[Payload], Result]) -> Result:
         try:
-            return run(parse(reader, self._capture.payload(), seconds=parse_seconds(self._settings)))
+            return parse_now(reader, self._capture.payload(), seconds=parse_seconds(self._settings))
         except ParserError as error:
             raise PageError(f"{self.url or 'These bytes'}: {error}.") from None
 

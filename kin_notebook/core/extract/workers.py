@@ -3,10 +3,11 @@
 import asyncio
 import atexit
 import threading
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from kin_notebook.core.extract.document import Payload
 from kin_notebook.core.extract.formats import format_of
@@ -35,12 +36,30 @@ class ParserError(Exception):
 async def parse(
     reader: Callable[..., Result], payload: Payload, *arguments: object, seconds: float, on_every_core: bool = False
 ) -> Result:
-    risky = len(payload.body) > _THREAD_BYTES or format_of(payload) in ("pdf", "xlsx")
-    try:
-        if (risky or on_every_core) and _may_start_processes():
-            result: Result = await _Job(reader, (payload, *arguments), seconds).run()
-            return result
+    with _failures_named(seconds):
+        if (on_every_core or _is_risky(payload)) and _may_start_processes():
+            with _Job(reader, (payload, *arguments), seconds) as job:
+                return await asyncio.get_running_loop().run_in_executor(_dispatchers(), job.run)
         return await asyncio.to_thread(reader, payload, *arguments)
+
+
+def parse_now(reader: Callable[..., Result], payload: Payload, *arguments: object, seconds: float) -> Result:
+    """For a caller with nothing else to do: handing a page between threads takes a tenth as long as reading it."""
+    with _failures_named(seconds):
+        if _is_risky(payload) and _may_start_processes():
+            with _Job(reader, (payload, *arguments), seconds) as job:
+                return job.run()
+        return reader(payload, *arguments)
+
+
+def _is_risky(payload: Payload) -> bool:
+    return len(payload.body) > _THREAD_BYTES or format_of(payload) in ("pdf", "xlsx")
+
+
+@contextmanager
+def _failures_named(seconds: float) -> Iterator[None]:
+    try:
+        yield
     except TimeoutError:
         raise ParserError(f"the parser was stopped after {seconds:g} s; the timeout setting governs that") from None
     except BrokenExecutor:
@@ -69,31 +88,31 @@ def _load(module: str) -> None:
     import_quickly(module)  # a module can't be sent back
 
 
-class _Job:
+class _Job(Generic[Result]):
     """Each worker is a pool of one, since a pool that loses a process fails everything that it was given."""
 
-    def __init__(self, reader: Callable[..., Any], arguments: tuple[object, ...], seconds: float) -> None:
+    def __init__(self, reader: Callable[..., Result], arguments: tuple[object, ...], seconds: float) -> None:
         self._reader, self._arguments, self._seconds = reader, arguments, seconds
         self._lock = threading.Lock()
         self._worker: Any = None
         self._abandoned = False
 
-    async def run(self) -> Any:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(_dispatchers(), self._run_in_worker)
-        except BaseException:
-            with self._lock:
-                self._abandoned = True
-                if self._worker:
-                    self._worker.shutdown(wait=False, kill_workers=True)
-            raise
+    def __enter__(self) -> Self:
+        return self
 
-    def _run_in_worker(self) -> Any:
+    def __exit__(self, *_: object) -> None:
+        """A worker that is still held has hung, died or been given up on."""
+        with self._lock:
+            self._abandoned = True
+            if self._worker:
+                self._worker.shutdown(wait=False, kill_workers=True)
+
+    def run(self) -> Result:
         with self._lock:
             if self._abandoned:
-                return None
+                raise CancelledError
             self._worker, future = _submit(self._reader, self._arguments)
-        result = future.result(self._seconds)
+        result: Result = future.result(self._seconds)
         with self._lock:
             if not self._abandoned:
                 _idle_workers.append(self._worker)

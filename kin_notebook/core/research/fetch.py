@@ -10,7 +10,7 @@ from kin_notebook.core import clock
 from kin_notebook.core.extract.document import DEFAULT_ENGINE, Document, Engine, Payload
 from kin_notebook.core.extract.formats import format_of
 from kin_notebook.core.extract.reader import read_document
-from kin_notebook.core.extract.workers import ParserError, parse, warm_up
+from kin_notebook.core.extract.workers import ParserError, parse, parse_now, warm_up
 from kin_notebook.core.imports import import_quickly
 from kin_notebook.core.net.failure import FetchError
 from kin_notebook.core.net.politeness import Manners
@@ -136,11 +136,30 @@ async def read_capture(capture: Capture, settings: Settings, *, on_every_core: b
             on_every_core=on_every_core,
         )
     except ParserError as error:
-        return replace(capture, document=Document(status="unsupported", error=str(error)), lasting=False)
+        return _unread(capture, error)
     if capture.cut:
         document = _marked_as_cut(document, capture.payload(), settings)
     # A challenge may be lifted and a cap may be raised, so record mode tries those again.
     return replace(capture, document=document, lasting=document.status not in ("challenge", "too_large"))
+
+
+def read_bytes(
+    body: bytes, url: str | None, content_type: str | None, engine: Engine | None, settings: Settings
+) -> Capture:
+    """Bytes that the caller already has, read on the caller's thread."""
+    if len(body) > settings.max_bytes:
+        refusal = f"this has {len(body):,} bytes; the max_bytes setting allows {settings.max_bytes:,}"
+        return Capture(url, Document(status="too_large", error=refusal), url, byte_count=len(body))
+    capture = capture_of_bytes(body, url, content_type, engine)
+    try:
+        document = parse_now(read_document, capture.payload(), capture.engine, seconds=parse_seconds(settings))
+    except ParserError as error:
+        return _unread(capture, error)
+    return replace(capture, document=document)
+
+
+def _unread(capture: Capture, error: ParserError) -> Capture:
+    return replace(capture, document=Document(status="unsupported", error=str(error)), lasting=False)
 
 
 def parse_seconds(settings: Settings) -> float:

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import os
 import re
+import time
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,6 +20,7 @@ MANIFEST = "kin-recording.json"
 
 _MAX_RECORD_BYTES = 200_000_000
 _MAX_BLOB_BYTES = 2_000_000_000
+_CLOCK_GRAIN_NS = 50_000_000
 _GZIP = 31  # zlib's flag for a gzip wrapper, which it writes with no time stamp
 _KEY = re.compile(r"[0-9a-f]{32}")
 _RECORD_NAME = re.compile(r"\d{8}T\d{12}Z-([0-9a-f]{16})\.json")
@@ -28,6 +32,7 @@ class Recording:
     def __init__(self, root: Path, *, create: bool = False) -> None:
         self.root = root
         self.files = ConfinedFolder(root)
+        self._stamps: dict[str, tuple[int, dict[str, int]]] = {}
         manifest = self.files.read(MANIFEST, _MAX_RECORD_BYTES)
         if manifest is not None:
             self._check_version(manifest)
@@ -44,8 +49,15 @@ class Recording:
         return [key for key in self.files.names(f"records/{kind}") if _KEY.fullmatch(key)]
 
     def stamps(self, kind: str) -> dict[str, int]:
-        """For each key, a number that changes when a capture is added."""
-        return {key: stamp for key, stamp in self.files.stamps(f"records/{kind}").items() if _KEY.fullmatch(key)}
+        """For each key, a number that changes when a capture is added; 0 while it may yet change unseen.
+
+        The folders are looked at again only once a kernel has added to them, or their list has changed.
+        """
+        stamp = _settled(self.files.stamps("records").get(kind, 0))
+        if not stamp or self._stamps.get(kind, (0, {}))[0] != stamp:
+            found = self.files.stamps(f"records/{kind}").items()
+            self._stamps[kind] = stamp, {key: _settled(each) for key, each in found if _KEY.fullmatch(key)}
+        return self._stamps[kind][1]
 
     def captures_of(self, kind: str, key: str) -> list[str]:
         """The names of a request's records, oldest first."""
@@ -69,6 +81,8 @@ class Recording:
         text = json.dumps(record, indent=1, ensure_ascii=False) + "\n"
         path = f"records/{call.kind}/{_digest(call.request)[:32]}/{name}"
         self.files.write(path, text.encode(errors="backslashreplace"))
+        with suppress(OSError):  # tells `stamps`, in every kernel
+            os.utime(self.root / "records" / call.kind)
 
     def read_blob(self, sha256: str, size: int) -> bytes:
         path = _blob_path(sha256)
@@ -150,6 +164,11 @@ class _Blobs(Mapping[str, bytes]):
 
     def __len__(self) -> int:
         return len(self._blobs)
+
+
+def _settled(stamp: int) -> int:
+    """A file system's clock is coarse, so a folder that changed just now may change again under the same stamp."""
+    return stamp if abs(time.time_ns() - stamp) > _CLOCK_GRAIN_NS else 0
 
 
 def _blob_path(sha256: str) -> str:

@@ -3,7 +3,6 @@
 import os
 import re
 import sqlite3
-import time
 import unicodedata
 import zlib
 from contextlib import closing
@@ -29,7 +28,6 @@ ORDER BY bm25(words, 4, 1), key LIMIT ? OFFSET ?
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+")
 _BUSY_SECONDS = 300  # another kernel may be building it
 _PAGES_IN_A_COMMIT = 200
-_CLOCK_GRAIN_NS = 50_000_000
 
 
 def search_pages(recording: Recording, query: str, limit: int, offset: int) -> list[Capture]:
@@ -80,17 +78,15 @@ def _claim(database: sqlite3.Connection, path: Path) -> None:
 
 def _update(database: sqlite3.Connection, recording: Recording, stamps: dict[str, int]) -> None:
     indexed = dict(database.execute("SELECT key, stamp FROM pages"))
-    if indexed == stamps:
+    if indexed == stamps and all(stamps.values()):
         return
     with database:
         database.executemany("DELETE FROM pages WHERE key = ?", [(key,) for key in indexed.keys() - stamps.keys()])
-    outdated = sorted(key for key, stamp in stamps.items() if indexed.get(key) != stamp)
+    outdated = sorted(key for key, stamp in stamps.items() if not stamp or indexed.get(key) != stamp)
     for start in range(0, len(outdated), _PAGES_IN_A_COMMIT):
         with database:
             for key in outdated[start : start + _PAGES_IN_A_COMMIT]:
-                # A folder that changed just now may change again under the same stamp.
-                stamp = stamps[key] if abs(time.time_ns() - stamps[key]) > _CLOCK_GRAIN_NS else 0
-                number = database.execute("REPLACE INTO pages (key, stamp) VALUES (?, ?)", (key, stamp)).lastrowid
+                number = database.execute("REPLACE INTO pages (key, stamp) VALUES (?, ?)", (key, stamps[key])).lastrowid
                 outcome = recording.replay(FETCH, key)
                 if outcome and (document := Capture.from_outcome(outcome).document).status == "ok":
                     words = (_spaced(document.title or ""), _spaced(without_link_targets(document.text)))
