@@ -22,15 +22,14 @@ class ToolSet(list[Tool]):
         self._can_search = _can_search()
         super().__init__([*READING, *(DISCOVERY if self._can_search else ())])
 
-    def refresh(self) -> bool:
-        """Whether the set has changed. Tools that the user added are kept."""
+    def refresh(self) -> None:
+        """Tools that the user added are kept."""
         if _can_search() == self._can_search:
-            return False
+            return
         self._can_search = not self._can_search
         others = [tool for tool in super().__iter__() if tool not in DISCOVERY]
         self[:] = [*others, *(DISCOVERY if self._can_search else ())]
         notes.post(f"The model {'now has' if self._can_search else 'no longer has'} web_search and web_context.")
-        return True
 
     def __iter__(self) -> Iterator[Tool]:
         self.refresh()

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     from jupyterlab.labapp import main
 
     sys.argv = ["jupyter-lab"]
-    main([_TOUR, *as_root, *arguments.lab])  # type: ignore[no-untyped-call]
+    main([f"--LabApp.default_url=/lab/tree/{_TOUR}", *as_root, *arguments.lab])  # type: ignore[no-untyped-call]
     return 0
 
 

@@ -59,7 +59,9 @@ def _serve(store: Store, arguments: argparse.Namespace) -> str:
     try:
         from kin_notebook.gateway.serving import serve
     except ModuleNotFoundError as error:
-        raise ConfigError(f'The gateway needs {error.name}: pip install "kin-notebook[gateway]".') from None
+        raise ConfigError(
+            f'The gateway needs {error.name}. In a clone of the project: pip install ".[gateway]".'
+        ) from None
     limits = Limits(
         check_int("--rate-limit", arguments.rate_limit, 1), check_int("--daily-quota", arguments.daily_quota, 1)
     )

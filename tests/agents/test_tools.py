@@ -22,9 +22,10 @@ def test_discovery_comes_and_goes_with_the_route():
     assert [tool.__name__ for tool in granted] == READING
     save_secret("brave_api_key", "k")
     assert [tool.__name__ for tool in granted] == ALL
-    assert (len(granted), sum("web_search" in note for note in notes.drain())) == (6, 1)
+    assert (len(granted), len(notes.drain())) == (6, 1)
     remove_secret("brave_api_key")
     assert tools.web_search not in granted
+    assert len(notes.drain()) == 1
 
 
 def test_a_model_chooses_only_what_is_sensible():
