@@ -1,16 +1,12 @@
 """The tools. Their docstrings are written for the model, and their arguments are only what it can sensibly choose."""
 
-from typing import Literal
-
 import kin_notebook
 from kin_notebook.agents.results import MAX_CHARS, errors_as_results, frame_result, page_result
 from kin_notebook.api.page import links_frame
 from kin_notebook.core.checks import check_int
 from kin_notebook.core.errors import UsageError
-from kin_notebook.display.page import slice_text
+from kin_notebook.core.search.arguments import Strategy
 from kin_notebook.display.text import one_line
-
-Strategy = Literal["auto", "semantic", "diverse"]
 
 _MAX_LINKS = 500
 _MAX_CITATIONS = 50
@@ -68,8 +64,7 @@ def read_spill(ref: str, offset: int = 0, max_chars: int = 20_000) -> str:
         offset: The character to start from; the marker gives the next one.
         max_chars: The most characters to return, up to 50000.
     """
-    part = kin_notebook.read_spill(ref, offset=offset, max_chars=_length(max_chars))
-    return slice_text(part.spilled, part.offset, part.text)
+    return repr(kin_notebook.read_spill(ref, offset=offset, max_chars=_length(max_chars)))
 
 
 @errors_as_results

@@ -17,7 +17,7 @@ from kin_notebook.api.progress import run_with_progress
 from kin_notebook.api.row_pages import remember
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.extract.document import Document, Engine
-from kin_notebook.core.net.urls import redact, tidy
+from kin_notebook.core.net.urls import shown_url
 from kin_notebook.core.research.batch import fetch_many
 from kin_notebook.core.research.fetch import request_url
 from kin_notebook.core.research.passages import find_excerpts
@@ -79,7 +79,7 @@ class Batch:
         captures = []
         for written, requested in zip(self._written, self._requested, strict=True):
             capture = self._done.get(requested) or Capture(requested, _PENDING)
-            captures.append(capture if capture.url == written else replace(capture, url=redact(tidy(written))))
+            captures.append(capture if capture.url == written else replace(capture, url=shown_url(written)))
         return captures
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from kin_notebook.api.frames import plain_rows
-from kin_notebook.api.inputs import MAX_URLS, as_url_frame, url_text
+from kin_notebook.api.inputs import MAX_URLS, as_url_frame, in_order, url_text
 from kin_notebook.api.loop import run
 from kin_notebook.api.page import Page
 from kin_notebook.core.errors import UsageError
@@ -59,7 +59,7 @@ def items_of(source: object, function: str) -> list[Any]:
         return [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes | Mapping) or hasattr(source, "read"):
         raise UsageError(f"{function} can't read a {type(source).__name__}. {function}? says what it takes.")
-    items = sorted(source, key=str) if isinstance(source, set | frozenset) else source
+    items = in_order(source)
     nested = (list, tuple, set, pd.Series, pd.Index)  # a magic's variables arrive in a list
     return [each for item in items for each in (items_of(item, function) if isinstance(item, nested) else [item])]
 

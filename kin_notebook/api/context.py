@@ -17,6 +17,7 @@ from kin_notebook.core.checks import check_int, check_query
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.research.context import ranked_rows, require_a_readable_source, snippet_rows
 from kin_notebook.core.runtime import Runtime
+from kin_notebook.core.search.arguments import TOKEN_RANGE
 from kin_notebook.core.store.capture import Capture
 from kin_notebook.core.store.outcome import Json
 from kin_notebook.display.places import passage_link
@@ -47,7 +48,7 @@ def web_context(
     """
     one = isinstance(query, str) or not isinstance(query, Iterable) or hasattr(query, "columns")
     questions = [check_query("query", each) for each in ([query] if one else query)]
-    max_tokens = check_int("max_tokens", max_tokens, 1024, 32768)
+    max_tokens = check_int("max_tokens", max_tokens, *TOKEN_RANGE)
     runtime = current_runtime()
     if sources is None:
         search = {"count": count, "freshness": freshness, "strategy": strategy, "provider": provider}

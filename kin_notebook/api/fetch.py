@@ -9,7 +9,7 @@ from kin_notebook.api.page import DEFAULT_LINK_LIMIT, DEFAULT_MAX_CHARS, Page, l
 from kin_notebook.core.checks import check_int, check_query, check_url, suggest
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.extract.document import Engine
-from kin_notebook.core.net.urls import redact, tidy
+from kin_notebook.core.net.urls import shown_url
 from kin_notebook.core.research.fetch import fetch, read_bytes
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def extract(
         raise UsageError("url and content_type must be text.")
     focus, max_chars = check_view(focus, max_chars, engine)
     settings = current_runtime().settings
-    capture = read_bytes(bytes(body), redact(tidy(url)) if url else None, content_type, engine, settings)
+    capture = read_bytes(bytes(body), shown_url(url) if url else None, content_type, engine, settings)
     show_notes()
     return Page(capture, settings, focus, max_chars)
 

@@ -40,13 +40,15 @@ class WebFrame(pd.DataFrame):
         return rows_text(rows_of(self)) if _holds_sources(self) else untrusted(super().__repr__())
 
     def _repr_html_(self) -> str:
-        if not _holds_sources(self):
-            return _pandas_html(self)
-        rows = rows_of(self)
-        return passages_html(rows) if rows.are_passages else table_html(rows)
+        return _rows_html(rows_of(self)) if _holds_sources(self) else _pandas_html(self)
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
-        return {"text/plain": repr(self), "text/html": self._repr_html_()}, frame_metadata(self)
+        if _holds_sources(self):
+            rows = rows_of(self)
+            text, markup = rows_text(rows), _rows_html(rows)
+        else:
+            text, markup = repr(self), _pandas_html(self)
+        return {"text/plain": text, "text/html": markup}, frame_metadata(self)
 
 
 class TableFrame(WebFrame):
@@ -55,6 +57,10 @@ class TableFrame(WebFrame):
     @property
     def _constructor(self) -> type["TableFrame"]:
         return TableFrame
+
+
+def _rows_html(rows: Rows) -> str:
+    return passages_html(rows) if rows.are_passages else table_html(rows)
 
 
 def _pandas_html(frame: pd.DataFrame) -> str:
@@ -92,7 +98,7 @@ def rows_of(frame: pd.DataFrame, limit: int | None = None) -> Rows:
     if limit is None:
         limit = _SHOWN_PASSAGES if "heading" in columns else _SHOWN_ROWS
     head = frame.iloc[:limit, :_SHOWN_COLUMNS]
-    notes = frame.attrs.get("notes", ())
+    notes, source = frame.attrs.get("notes", ()), _one_source(frame)
     return Rows(
         columns,
         list(head.index),
@@ -100,19 +106,19 @@ def rows_of(frame: pd.DataFrame, limit: int | None = None) -> Rows:
         len(frame),
         [str(note) for note in notes] if isinstance(notes, list) else [],
         status_counts(frame),
-        _one_source(frame),
-        _spans(frame),
+        source,
+        _spans(frame, source),
     )
 
 
-def _spans(frame: pd.DataFrame) -> dict[str, tuple[Any, Any]]:
+def _spans(frame: pd.DataFrame, source: Row) -> dict[str, tuple[Any, Any]]:
     spans: dict[str, tuple[Any, Any]] = {}
     if "query" in frame.columns and len(frame) and isinstance(first := frame["query"].iloc[0], str):
         spans |= {"query": (first, first)} if (frame["query"] == first).all() else {}
     for name in ("retrieved_at", "checked_at"):
         if name in frame.columns and frame[name].dtype.kind == "M" and frame[name].notna().any():
             spans[name] = (frame[name].min(), frame[name].max())
-    if "retrieved_at" not in frame.columns and (time := _one_source(frame).get("retrieved_at")):
+    if "retrieved_at" not in frame.columns and (time := source.get("retrieved_at")):
         spans["retrieved_at"] = (time, time)
     return spans
 

@@ -23,13 +23,17 @@ def as_url_frame(urls: object, name: str = "urls") -> pd.DataFrame:
     elif isinstance(urls, str | Page):
         return as_url_frame([urls], name)
     elif isinstance(urls, Iterable) and not isinstance(urls, bytes | Mapping):
-        items = sorted(urls, key=str) if isinstance(urls, set | frozenset) else urls  # the same order on a re-run
-        frame = pd.DataFrame({"url": [item.url if isinstance(item, Page) else item for item in items]})
+        frame = pd.DataFrame({"url": [item.url if isinstance(item, Page) else item for item in in_order(urls)]})
     else:
         raise UsageError(f"{name} must be a list, a Series or a frame with a url column, not {type(urls).__name__}.")
     if len(frame) > MAX_URLS:
         raise UsageError(f"{name} has {len(frame):,} rows; the most is {MAX_URLS:,}.")
     return frame
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """A set is sorted, so that a re-run takes it in the same order."""
+    return sorted(items, key=str) if isinstance(items, set | frozenset) else list(items)
 
 
 def url_text(value: Any) -> str:

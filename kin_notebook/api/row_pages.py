@@ -13,7 +13,7 @@ from kin_notebook.api.mode import current_runtime
 from kin_notebook.api.page import DEFAULT_MAX_CHARS, Page
 from kin_notebook.core.errors import SpillError, UsageError
 from kin_notebook.core.extract.document import Document
-from kin_notebook.core.net.urls import redact, tidy
+from kin_notebook.core.net.urls import redact, shown_url
 from kin_notebook.core.research.fetch import request_url
 from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.store.capture import Capture, fetch_call
@@ -86,7 +86,7 @@ def capture_of_row(row: Mapping[str, Any], runtime: Runtime) -> Capture | None:
     capture = next((each for each in known if each.document.text == text), known[0])
     if hasattr(time := row.get("retrieved_at"), "strftime") and url_text(time):
         capture = replace(capture, retrieved_at=time.isoformat())  # type: ignore[union-attr]
-    return replace(capture, url=redact(tidy(written)))
+    return replace(capture, url=shown_url(written))
 
 
 def capture_behind_passage(row: Mapping[str, Any]) -> Capture | None:

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from kin_notebook.api.frames import make_frame
+from kin_notebook.api.inputs import in_order
 from kin_notebook.api.loop import run
 from kin_notebook.api.mode import current_runtime
 from kin_notebook.api.progress import run_with_progress
@@ -139,7 +140,7 @@ def _at_once(runtime: Runtime, provider: str | None) -> int:
 def _as_queries(given: object) -> list[str]:
     if not isinstance(given, Iterable) or isinstance(given, bytes | Mapping | pd.DataFrame):
         raise UsageError(f"query must be some text, or a list or Series of texts, not {type(given).__name__}.")
-    items = sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
+    items = in_order(given)
     if len(items) > MAX_QUERIES:
         raise UsageError(f"That is {len(items):,} queries; the most is {MAX_QUERIES:,}.")
     if not all(pd.api.types.is_scalar(item) for item in items):

@@ -34,7 +34,7 @@ _pending: list[device_flow.PendingLogin] = []
 def snapshot() -> Json:
     """From local records alone."""
     settings = load_settings()
-    route = current_route(settings)
+    route, values = current_route(settings), settings_view(settings)
     return {
         "route": "override" if route.overrides_gateway else route.kind,  # hosted, override, local or off
         "connected": route.available,
@@ -43,11 +43,11 @@ def snapshot() -> Json:
         "active": [each.label for each in route.providers],
         "chosen": settings.search_provider,
         "key_optional": route.kind == "hosted" or route.overrides_gateway,
-        "providers": [_provider(each, settings, route) for each in installed().providers.values()],
+        "providers": [_provider(each, settings, values, route) for each in installed().providers.values()],
         "broken": [{"name": name, "error": error} for name, error in installed().broken.items()],
         "limits": [_limit(name, settings) for name in LIMITS],
         "gateway": {
-            "url": route.login.origin if route.login else settings_view(settings)["gateway_url"],
+            "url": route.login.origin if route.login else values["gateway_url"],
             "logged_in": route.login is not None,
             "pending": _code_to_show(_pending[0]) if _pending else None,
         },
@@ -123,7 +123,7 @@ def log_out() -> str:
     return str(web_logout())
 
 
-def _provider(provider: Provider, settings: Settings, route: Route) -> Json:
+def _provider(provider: Provider, settings: Settings, values: Json, route: Route) -> Json:
     try:
         configured = own_account(provider, settings).configured
     except ConfigError:  # the route's detail says why
@@ -138,12 +138,12 @@ def _provider(provider: Provider, settings: Settings, route: Route) -> Json:
         "active": any(each.id == provider.id for each in route.providers),
         "hosted": any(each.id == provider.id for each in hosted),
         "storable": provider.storable,
-        "fields": [_field(provider.name_of(each), each, settings) for each in provider.fields],
+        "fields": [_field(provider.name_of(each), each, values) for each in provider.fields],
     }
 
 
-def _field(name: str, field: Field, settings: Settings) -> Json:
-    value = None if field.secret else settings_view(settings)[name]
+def _field(name: str, field: Field, values: Json) -> Json:
+    value = None if field.secret else values[name]
     try:
         secret = find_secret(name)
         origin = secret and ("credentials file" if secret.origin == str(credentials_file()) else secret.origin)

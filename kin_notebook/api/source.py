@@ -12,6 +12,7 @@ from kin_notebook.core.research.crawl.operation import crawl
 from kin_notebook.core.research.crawl.plan import Plan, Report, globs
 from kin_notebook.core.research.fetch import fetch, request_url
 from kin_notebook.core.runtime import Runtime
+from kin_notebook.core.search.arguments import MAX_COUNT
 from kin_notebook.core.settings import values
 from kin_notebook.core.settings.bounds import installed_bounds
 
@@ -26,7 +27,6 @@ _READERS: dict[str, values.Reader] = {
     "max_pages": values.whole(1),
     "max_depth": values.whole(0),
 }
-_MOST_RESULTS_A_PAGE = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +68,7 @@ class PublicWebSource:
         from kin_notebook.core.search.operations import search
 
         checked, runtime = _admit(policy, bounds)
-        count = min(checked.max_results, _MOST_RESULTS_A_PAGE)
+        count = min(checked.max_results, MAX_COUNT)
         options = {"freshness": freshness, "strategy": "auto", "provider": None, "cursor": None}
         answer = run(search(runtime, query, count=count, pages=-(-checked.max_results // count), **options))  # type: ignore[arg-type]
         results = [asdict(hit) for hit in answer.hits[: checked.max_results]]

@@ -10,15 +10,15 @@ class SpillSlice:
     """Part of a capture. `next_offset` is None at the end of what was kept."""
 
     def __init__(self, spilled: Spilled, offset: int, text: str) -> None:
-        self.spilled = spilled
+        self._spilled = spilled
         self.offset, self.text = offset, text
         self.next_offset = offset + len(text) if offset + len(text) < spilled.kept_chars else None
 
     def __repr__(self) -> str:
-        return slice_text(self.spilled, self.offset, self.text)
+        return slice_text(self._spilled, self.offset, self.text)
 
     def _repr_html_(self) -> str:
-        return slice_html(self.spilled, self.offset, self.text)
+        return slice_html(self._spilled, self.offset, self.text)
 
 
 def read_spill(ref: str, *, offset: int = 0, max_chars: int = 50_000) -> SpillSlice:

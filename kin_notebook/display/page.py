@@ -62,10 +62,10 @@ def slice_html(spilled: Spilled, offset: int, text: str) -> str:
     return html.output(body, html.quiet(html.text(marker), "div") if marker else "")
 
 
-def slice_text(spilled: Spilled, offset: int, text: str, limit: int | None = SHOWN_CHARS) -> str:
+def slice_text(spilled: Spilled, offset: int, text: str) -> str:
     extent, marker = _slice_words(spilled, offset, text)
     head = html.facts(spilled.url and one_line(spilled.url, 2000), extent)
-    return untrusted("\n\n".join(part for part in (head, _within(text, limit), marker) if part))
+    return untrusted("\n\n".join(part for part in (head, _within(text, SHOWN_CHARS), marker) if part))
 
 
 def _body(view: View) -> str:

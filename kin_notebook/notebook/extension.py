@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import sys
 from collections import ChainMap
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -103,7 +102,7 @@ class _UnseenSources:
 
     def publish(self, cell: Any) -> None:
         results, self._results = self._results, []
-        if not results or "kin_notebook.api.outputs" not in sys.modules:
+        if not results:
             return
         from kin_notebook.api.outputs import display_raw, in_kernel
 

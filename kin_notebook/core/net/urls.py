@@ -30,6 +30,11 @@ def redact(url: str) -> str:
     return _USERINFO.sub(r"\1***@", url, count=1) if "@" in url else url
 
 
+def shown_url(written: str) -> str:
+    """The URL that a result names, for one as someone wrote it."""
+    return redact(tidy(written))
+
+
 def is_plain_web_url(url: object) -> bool:
     """Is it http(s), with a host and no credentials, and so fit to keep in a result or to link to?"""
     return isinstance(url, str) and bool(_PLAIN_URL.fullmatch(url)) and redact(url) == url
@@ -48,6 +53,14 @@ def host_of(url: str) -> str:
 
 def site_of(url: str) -> str:
     return host_of(url).removeprefix("www.")
+
+
+def is_site_root(url: str | None) -> bool:
+    try:
+        parts = urlsplit(url or "")
+    except ValueError:
+        return False
+    return bool(url) and parts.path in ("", "/") and not parts.query
 
 
 def page_key(url: str) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Executor
 
 from kin_notebook.core import clock
@@ -18,6 +18,8 @@ WORTH_EVERY_CORE = 40  # with fewer pages, starting the workers takes longer tha
 
 _SHARDS = 32
 _URLS_IN_A_TASK = 64
+
+_Accept = Callable[[str, Capture], Awaitable[None]]
 
 
 async def fetch_many(
@@ -44,25 +46,29 @@ async def fetch_many(
         on_capture(url, shelve_body(await keep(capture, runtime), runtime.settings))
 
     if executor is None:
-        manners, on_every_core = new_manners(), len(missing) >= WORTH_EVERY_CORE
-
-        async def fetch_one(url: str) -> None:
-            await accept(
-                url, await fetch_live(url, runtime.settings, engine, manners=manners, on_every_core=on_every_core)
-            )
-
-        await for_each_url(missing, fetch_one, runtime.settings)
+        await _fetch_here(missing, runtime.settings, engine, accept, on_every_core=len(missing) >= WORTH_EVERY_CORE)
     else:
+        await run_all(_fetch_shard(executor, shard, runtime.settings, engine, accept) for shard in _shards(missing))
 
-        async def fetch_shard(shard: list[str]) -> None:
-            for start in range(0, len(shard), _URLS_IN_A_TASK):
-                part = shard[start : start + _URLS_IN_A_TASK]
-                for url, capture in zip(
-                    part, await _on_executor(executor, part, runtime.settings, engine), strict=True
-                ):
-                    await accept(url, capture)
 
-        await run_all(map(fetch_shard, _shards(missing)))
+async def _fetch_here(
+    urls: list[str], settings: Settings, engine: Engine | None, accept: _Accept, *, on_every_core: bool = False
+) -> None:
+    manners = new_manners()
+
+    async def fetch_one(url: str) -> None:
+        await accept(url, await fetch_live(url, settings, engine, manners=manners, on_every_core=on_every_core))
+
+    await for_each_url(urls, fetch_one, settings)
+
+
+async def _fetch_shard(
+    executor: Executor, shard: list[str], settings: Settings, engine: Engine | None, accept: _Accept
+) -> None:
+    for start in range(0, len(shard), _URLS_IN_A_TASK):
+        part = shard[start : start + _URLS_IN_A_TASK]
+        for url, capture in zip(part, await _on_executor(executor, part, settings, engine), strict=True):
+            await accept(url, capture)
 
 
 def _shards(urls: Sequence[str]) -> list[list[str]]:
@@ -86,14 +92,13 @@ def _fetch_in_worker(urls: list[str], settings: Settings, engine: Engine | None,
     from kin_notebook.core.net.transport import close_connections
 
     captures: dict[str, Capture] = {}
-    manners = new_manners()
 
-    async def fetch_one(url: str) -> None:
-        captures[url] = await fetch_live(url, settings, engine, manners=manners)
+    async def accept(url: str, capture: Capture) -> None:
+        captures[url] = capture
 
     async def fetch_all() -> None:
         try:
-            await for_each_url(urls, fetch_one, settings)
+            await _fetch_here(urls, settings, engine, accept)
         finally:
             await close_connections()
 

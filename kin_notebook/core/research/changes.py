@@ -4,12 +4,12 @@ import asyncio
 import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
-from urllib.parse import urlsplit
 
 from kin_notebook.core import clock
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.extract.markdown_text import without_link_targets
 from kin_notebook.core.net.politeness import for_each_url, new_manners
+from kin_notebook.core.net.urls import is_site_root
 from kin_notebook.core.research.batch import WORTH_EVERY_CORE
 from kin_notebook.core.research.fetch import fetch_live, read_capture
 from kin_notebook.core.research.word_diff import word_diff
@@ -82,7 +82,7 @@ async def _compare(old: Capture, new: Capture, settings: Settings) -> tuple[Chan
         return "gone", now.error, None
     if now.status != "ok":
         return "unknown", now.error, None
-    if _is_home_page(new) and not _is_home_page(old):
+    if is_site_root(new.final_url) and not is_site_root(old.final_url):
         return "gone", "it now leads to the site's home page", None
     diff = "" if old.sha256 == new.sha256 else await _difference(old, new, settings)
     if diff is None:
@@ -103,7 +103,7 @@ async def _difference(old: Capture, new: Capture, settings: Settings) -> str | N
     if before != after and again.document.kind == new.document.kind == "markdown":
         # A new menu can tip the choice of main text. A line that both pages hold somewhere has not changed.
         old_page, new_page = [
-            _words(_lines(await read_capture(replace(each, engine="full"), settings))) for each in (old, new)
+            _bare_lines(_lines(await read_capture(replace(each, engine="full"), settings))) for each in (old, new)
         ]
         kept = set(before) & set(after)
         before = [line for line in before if line in kept or not _stands_in(line, new_page)]
@@ -116,7 +116,7 @@ def _lines(capture: Capture) -> list[str]:
     return (without_link_targets(text) if capture.document.kind == "markdown" else text).splitlines()
 
 
-def _words(lines: list[str]) -> set[str]:
+def _bare_lines(lines: list[str]) -> set[str]:
     return {_bare(line) for line in lines}
 
 
@@ -131,8 +131,3 @@ def _stands_in(line: str, page: set[str]) -> bool:
 
 def _is_gone(capture: Capture) -> bool:
     return capture.http_status in (404, 410) or capture.document.status == "soft_404"
-
-
-def _is_home_page(capture: Capture) -> bool:
-    parts = urlsplit(capture.final_url or "")
-    return parts.path in ("", "/") and not parts.query

@@ -14,7 +14,7 @@ from kin_notebook.core.extract.workers import ParserError, parse, parse_now, war
 from kin_notebook.core.imports import import_quickly
 from kin_notebook.core.net.failure import FetchError
 from kin_notebook.core.net.politeness import Manners
-from kin_notebook.core.net.urls import redact, tidy, without_fragment
+from kin_notebook.core.net.urls import redact, shown_url, without_fragment
 from kin_notebook.core.runtime import Runtime
 from kin_notebook.core.settings.schema import Settings
 from kin_notebook.core.store.capture import Capture, document_from_outcome, document_to_outcome, fetch_call
@@ -36,7 +36,7 @@ _ADVICE = {
 
 def request_url(written: str) -> str:
     """What is requested and recorded for a URL as someone wrote it. The guard still refuses a hidden password."""
-    return without_fragment(redact(tidy(written)))
+    return without_fragment(shown_url(written))
 
 
 async def fetch(written: str, runtime: Runtime, engine: Engine | None = None) -> Capture:
@@ -44,7 +44,7 @@ async def fetch(written: str, runtime: Runtime, engine: Engine | None = None) ->
     capture = await replayed(url, runtime, engine)
     if capture is None:
         capture = await keep(await fetch_live(url, runtime.settings, engine), runtime)
-    return replace(capture, url=redact(tidy(written)))
+    return replace(capture, url=shown_url(written))
 
 
 async def replayed(url: str, runtime: Runtime, engine: Engine | None) -> Capture | None:

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from kin_notebook.core.checks import check_int, check_query
 from kin_notebook.core.errors import UsageError
 from kin_notebook.core.search.cursor import Cursor, read_cursor
 from kin_notebook.core.search.freshness import read_freshness
 
-STRATEGIES = ("auto", "semantic", "diverse")
+Strategy = Literal["auto", "semantic", "diverse"]
+STRATEGIES = get_args(Strategy)
 MAX_COUNT = 20
 MAX_CONTEXT_COUNT = 50
 TOKEN_RANGE = (1024, 32768)

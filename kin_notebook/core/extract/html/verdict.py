@@ -5,12 +5,12 @@ Each test needs the page to have little to say, so an article about such pages i
 
 import re
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from turbohtml import Element
 
 from kin_notebook.core.extract.document import Payload
 from kin_notebook.core.extract.html import wording
+from kin_notebook.core.net.urls import is_site_root
 from kin_notebook.core.status import Status
 
 Verdict = tuple[Status, str]
@@ -93,7 +93,7 @@ def _challenge_sign(page: Evidence) -> str | None:
 
 def _not_found_sign(page: Evidence) -> str | None:
     size = _size(page.content)
-    if size > _APOLOGY or page.is_dated or _is_home(page.payload.url):
+    if size > _APOLOGY or page.is_dated or is_site_root(page.payload.url):
         return None
     lines = [page.title, *page.headings[:2], *(run.partition(". ")[0] for run in page.content[:2])]
     parts = (part for line in lines for part in [line[:300].replace("’", "'"), *_parts(line)])
@@ -104,14 +104,6 @@ def _not_found_sign(page: Evidence) -> str | None:
     if re.search(wording.EXPLANATION, said, re.I):
         return None
     return notice.strip() if size < _BARE_NOTICE or re.search(wording.APOLOGY, said, re.I) else None
-
-
-def _is_home(url: str | None) -> bool:
-    try:
-        parts = urlsplit(url or "")
-    except ValueError:
-        return False
-    return bool(url) and parts.path in ("", "/") and not parts.query
 
 
 def _shell_sign(page: Evidence) -> str | None:

@@ -26,7 +26,11 @@ class Robots:
         # Whatever we call ourselves, a site's rules for kin-notebook hold, as do those for the chosen name.
         chosen = runtime.settings.user_agent
         self._agents = ["kin-notebook"] if chosen == USER_AGENT else ["kin-notebook", chosen]
-        self.lasting = True  # False once a file could not be had
+
+    @property
+    def lasting(self) -> bool:
+        """False once a file could not be had."""
+        return not any(isinstance(rules, FetchError) for rules in self._rules.values())
 
     async def check(self, url: str) -> None:
         """Raises FetchError if the URL is not to be requested."""
@@ -44,7 +48,6 @@ class Robots:
     async def _load(self, url: str) -> Protego | FetchError:
         outcome = await self._runtime.recorder.run(Call("robots", {"url": url}, url), lambda: self._download(url))
         if not outcome.lasting:
-            self.lasting = False
             return FetchError(outcome.result["status"], outcome.result["error"])
         rules = Protego.parse(outcome.blobs["body"].decode("utf-8-sig", "replace"))
         host = self._manners[host_of(url)]
